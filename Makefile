@@ -1,0 +1,68 @@
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME ?= 15s
+# Flags for demo and bench, such as: make demo ARGS=--keep
+ARGS     ?=
+
+LINT_VERSION := v2.15.0
+PG_VERSIONS  ?= 10 13 15 17 18
+# Under root PostgreSQL runs as nobody, who cannot enter root's home.
+PG_CACHE ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(or $(XDG_CACHE_HOME),$(HOME)/.cache))/walrock
+
+export CGO_ENABLED = 0
+
+# End-to-end tests mostly wait, so more of them than there are cores run at once.
+# Go's test cache cannot see the binary that they build, hence -count=1.
+E2E := go test -count=1 -parallel 8 ./e2e
+
+.PHONY: build lint test unit e2e test-versions soak fuzz demo bench clean
+
+build:
+	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/walrock ./cmd/walrock
+
+bin/golangci-lint:
+	GOBIN='$(CURDIR)/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+lint: bin/golangci-lint
+	bin/golangci-lint run ./...
+
+test: lint unit e2e
+
+unit:
+	go test ./cmd/... ./internal/...
+
+e2e:
+	$(E2E) -timeout 20m
+
+test-versions: $(PG_VERSIONS:%=test-postgres-%)
+
+test-postgres-%: $(PG_CACHE)/postgres-%/bin/postgres
+	WALROCK_PG_BIN='$(<D)' $(MAKE) unit e2e GOFLAGS='$(GOFLAGS) -count=1'
+
+.PRECIOUS: $(PG_CACHE)/postgres-%/bin/postgres
+$(PG_CACHE)/postgres-%/bin/postgres:
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches each PostgreSQL version.' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix '$(PG_CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*'
+
+soak:
+	@go test ./e2e -list Torture | grep -q Torture || { echo 'No torture test was found.' >&2; exit 1; }
+	WALROCK_SOAK_FAULTS=$${WALROCK_SOAK_FAULTS:-1000} $(E2E) -run Torture -v -timeout 4h
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' cmd internal); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file); do \
+			echo "$$file: $$target"; \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+demo: build
+	go build -o bin/ ./cmd/demo
+	bin/demo $(ARGS)
+
+bench: build
+	go build -o bin/ ./cmd/bench
+	bin/bench $(ARGS)
+
+clean:
+	rm -rf bin dist

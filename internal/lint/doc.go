@@ -1,0 +1,2 @@
+// Package lint holds, as tests, the house rules that no linter knows.
+package lint
