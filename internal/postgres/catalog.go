@@ -1,0 +1,234 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"walrock/internal/change"
+)
+
+// Catalog is what one snapshot says of the selected tables.
+type Catalog struct {
+	Moment
+	// Tables are those selected, the partitions of those selected, and the
+	// partitioned tables above them, in order of OID.
+	Tables []*Table
+	// Others are the names of the tables that are not selected.
+	Others      []change.TableName
+	Publication Publication
+}
+
+// Table is a table's shape, and the facts that decide whether it can be replicated.
+type Table struct {
+	change.Table
+	// Selected is false for a partitioned table that is here only for a partition's sake.
+	Selected bool
+	// Parents are the OIDs of Ancestors.
+	Parents []uint32
+	// SentAs is the table under whose name the stream carries this one's changes.
+	SentAs uint32
+	// HasUnselected marks a partitioned table with a partition that is not selected.
+	HasUnselected bool
+
+	Unlogged, Foreign      bool
+	Readable, SchemaUsable bool
+	RowSecurity            bool // policies would hide rows from our role
+	Owned                  bool
+	RowFilter, ColumnList  bool // in the publication
+
+	namespace uint32
+	parent    uint32
+	attached  string // changes when the table is attached as a partition or moves to a schema
+	identity  string
+}
+
+// Catalog reads the tables that selects accepts.
+func (s *Source) Catalog(ctx context.Context, selects func(change.TableName) bool) (*Catalog, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	catalog := &Catalog{}
+	options := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	err := pgx.BeginTxFunc(ctx, s.control, options, func(tx pgx.Tx) (err error) {
+		if catalog.Moment, err = s.moment(ctx, tx); err != nil {
+			return err
+		}
+		byOID, err := s.listTables(ctx, tx, catalog, selects)
+		if err != nil {
+			return err
+		}
+		oids := make([]uint32, len(catalog.Tables))
+		for i, t := range catalog.Tables {
+			oids[i] = t.OID
+		}
+		if err := s.readPublication(ctx, tx, catalog, byOID); err != nil {
+			return err
+		}
+		if err := s.readColumns(ctx, tx, oids, byOID, catalog.Publication.sendsGenerated); err != nil {
+			return err
+		}
+		return s.readKeys(ctx, tx, oids, byOID)
+	})
+	return catalog, s.explain(err)
+}
+
+// listTables fills in the catalog's tables without their columns, and returns every table by OID.
+// No query here locks a table, so none waits behind a migration.
+func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, selects func(change.TableName) bool) (map[uint32]*Table, error) {
+	var all []*Table
+	var t Table
+	byOID := map[uint32]*Table{}
+	err := eachRow(ctx, tx, `
+		SELECT c.oid, n.nspname::text, c.relname::text, c.relkind = 'p', c.relkind = 'f', c.relpersistence = 'u',
+			c.relfilenode, c.relnatts, c.relreplident::text, c.relnamespace,
+			coalesce(i.inhparent, 0), coalesce(i.xmin::text, ''),
+			coalesce(has_table_privilege(c.oid, 'SELECT'), false), coalesce(has_schema_privilege(n.oid, 'USAGE'), false),
+			c.relrowsecurity AND row_security_active(c.oid), pg_has_role(c.relowner, 'USAGE')
+		FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+			LEFT JOIN pg_inherits i ON c.relispartition AND i.inhrelid = c.oid
+		WHERE (c.relkind IN ('r', 'p') OR c.relkind = 'f' AND c.relispartition) AND c.relpersistence <> 't'
+			AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND c.relname <> 'spatial_ref_sys'
+		ORDER BY c.oid`, nil,
+		[]any{&t.OID, &t.Name.Schema, &t.Name.Name, &t.Partitioned, &t.Foreign, &t.Unlogged,
+			&t.FileNode, &t.LastNum, &t.identity, &t.namespace, &t.parent, &t.attached,
+			&t.Readable, &t.SchemaUsable, &t.RowSecurity, &t.Owned},
+		func() {
+			table := t
+			table.FullIdentity = t.identity == "f"
+			all = append(all, &table)
+			byOID[t.OID] = &table
+		})
+	if err != nil {
+		return nil, err
+	}
+	needed := map[uint32]bool{}
+	for _, t := range all {
+		for p := byOID[t.parent]; p != nil; p = byOID[p.parent] {
+			t.Ancestors = slices.Insert(t.Ancestors, 0, p.Name)
+			t.Parents = slices.Insert(t.Parents, 0, p.OID)
+		}
+		t.Selected = slices.ContainsFunc(t.Names(), selects)
+		for _, p := range t.Parents {
+			needed[p] = needed[p] || t.Selected
+			byOID[p].HasUnselected = byOID[p].HasUnselected || !t.Selected && !t.Partitioned
+		}
+	}
+	for _, t := range all {
+		if t.Selected || needed[t.OID] {
+			catalog.Tables = append(catalog.Tables, t)
+		} else {
+			catalog.Others = append(catalog.Others, t.Name)
+		}
+	}
+	return byOID, nil
+}
+
+func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table, sendsGenerated bool) error {
+	type pending struct {
+		table *Table
+		index int
+		mod   int32
+	}
+	var (
+		columns    []pending
+		typeOIDs   []uint32
+		oid        uint32
+		c          change.Column
+		mod        int32
+		generated  string
+		expression *string
+		missing    *string
+	)
+	err := eachRow(ctx, tx, `
+		SELECT a.attrelid, a.attnum, a.attname::text, a.atttypid, a.atttypmod, format_type(a.atttypid, a.atttypmod),
+			a.attnotnull, a.xmin::text::int8, `+
+		s.since(v11, `CASE WHEN a.atthasmissing THEN a.attmissingval::text END`, `NULL::text`)+`, `+
+		s.since(v12, `a.attgenerated::text, (SELECT 'expression ' || d.oid FROM pg_attrdef d
+			WHERE a.attgenerated <> '' AND d.adrelid = a.attrelid AND d.adnum = a.attnum)`, `''::text, NULL::text`)+`
+		FROM pg_attribute a WHERE a.attrelid = ANY($1) AND a.attnum > 0 AND NOT a.attisdropped
+		ORDER BY a.attrelid, a.attnum`, []any{oids},
+		[]any{&oid, &c.Num, &c.Name, &c.TypeOID, &mod, &c.SQLType, &c.NotNull, &c.Version, &missing, &generated, &expression},
+		func() {
+			column, table := c, byOID[oid]
+			column.Unsent = generated == "v" || generated == "s" && !sendsGenerated
+			if expression != nil {
+				column.Meaning = []string{*expression}
+			}
+			if missing != nil {
+				column.Missing = soleElement(*missing)
+			}
+			columns = append(columns, pending{table, len(table.Columns), mod})
+			table.Columns = append(table.Columns, column)
+			typeOIDs = append(typeOIDs, c.TypeOID)
+		})
+	if err != nil {
+		return err
+	}
+	types, err := s.types.read(ctx, tx, typeOIDs, s.version)
+	if err != nil {
+		return err
+	}
+	for _, p := range columns {
+		column := &p.table.Columns[p.index]
+		column.Type = types.resolve(column.TypeOID, p.mod)
+		column.Meaning = append(column.Meaning, types.meaning(column.TypeOID)...)
+	}
+	return nil
+}
+
+// soleElement unwraps the array of one element in which attmissingval is kept.
+func soleElement(array string) *string {
+	text := array[1 : len(array)-1]
+	if text[0] == '"' {
+		var plain []byte
+		for i := 1; i < len(text)-1; i++ {
+			if text[i] == '\\' {
+				i++
+			}
+			plain = append(plain, text[i])
+		}
+		text = string(plain)
+	}
+	return &text
+}
+
+// readKeys finds each table's replica identity and its key: the first unique index
+// over NOT NULL columns that an old row covers, the primary key before all others.
+func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table) error {
+	type index struct {
+		columns                      []int16
+		primary, identity, immediate bool
+	}
+	indexes := map[uint32][]index{}
+	var oid uint32
+	var i index
+	err := eachRow(ctx, tx, `
+		SELECT indrelid, (indkey::int2[])[0:`+s.since(v11, "indnkeyatts", "indnatts")+` - 1], indisprimary, indisreplident, indimmediate
+		FROM pg_index WHERE indrelid = ANY($1) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+		ORDER BY indisprimary DESC, indisreplident DESC, indexrelid`, []any{oids},
+		[]any{&oid, &i.columns, &i.primary, &i.identity, &i.immediate},
+		func() {
+			indexes[oid] = append(indexes[oid], i)
+			i.columns = nil
+		})
+	for oid, candidates := range indexes {
+		t := byOID[oid]
+		for _, i := range candidates {
+			if i.immediate && (t.identity == "d" && i.primary || t.identity == "i" && i.identity) {
+				t.Identity = i.columns
+			}
+		}
+		for _, i := range candidates {
+			unfit := func(num int16) bool {
+				c := t.Column(num)
+				return c == nil || !c.NotNull || len(t.Identity) > 0 && !slices.Contains(t.Identity, num)
+			}
+			if !slices.ContainsFunc(i.columns, unfit) {
+				t.Key, t.Deferrable = i.columns, !i.immediate
+				break
+			}
+		}
+	}
+	return err
+}

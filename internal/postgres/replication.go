@@ -1,0 +1,115 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"walrock/internal/change"
+)
+
+// Cluster identifies a PostgreSQL cluster and the history that it is on.
+type Cluster struct {
+	SystemID string
+	Timeline int
+	// Position is how far its WAL goes.
+	Position change.LSN
+	// Forks says where this history left each earlier timeline.
+	Forks map[int]change.LSN
+}
+
+// Replication is a replication connection that is not yet streaming.
+type Replication struct {
+	Cluster Cluster
+	source  *Source
+	conn    *pgconn.PgConn
+}
+
+// Replicate opens a replication connection and identifies the cluster.
+func (s *Source) Replicate(ctx context.Context) (*Replication, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout+s.options.ConnectTimeout)
+	defer cancel()
+	config := s.control.Config().ConnConfig.Config
+	config.RuntimeParams["replication"] = "database"
+	conn, err := pgconn.ConnectConfig(ctx, &config)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	r := &Replication{source: s, conn: conn}
+	if err := r.identify(ctx); err != nil {
+		r.Close()
+		return nil, s.explain(err)
+	}
+	return r, nil
+}
+
+// Close ends the connection, unless Start has taken it over.
+func (r *Replication) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	_ = r.conn.Close(ctx) // the server ends the session either way
+}
+
+func (r *Replication) command(ctx context.Context, command string, columns int) ([][]byte, error) {
+	results, err := r.conn.Exec(ctx, command).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	if len(results) != 1 || len(results[0].Rows) != 1 || len(results[0].Rows[0]) < columns {
+		return nil, fmt.Errorf("%s: %w", command, ErrMalformed)
+	}
+	return results[0].Rows[0], nil
+}
+
+func (r *Replication) identify(ctx context.Context) error {
+	row, err := r.command(ctx, "IDENTIFY_SYSTEM", 3)
+	if code(err) == "42601" { // a syntax error: the replication flag never arrived
+		return change.Problemf("the server does not take replication commands, as happens behind a connection pooler").Fixf("give PostgreSQL's own address")
+	}
+	if err != nil {
+		return err
+	}
+	c := &r.Cluster
+	c.SystemID, c.Forks = string(row[0]), map[int]change.LSN{}
+	if c.Timeline, err = strconv.Atoi(string(row[1])); err != nil {
+		return err
+	}
+	if c.Position, err = change.ParseLSN(string(row[2])); err != nil || c.Timeline == 1 {
+		return err
+	}
+	row, err = r.command(ctx, fmt.Sprint("TIMELINE_HISTORY ", c.Timeline), 2)
+	if code(err) == "58P01" { // the file is gone, so no fork can be vouched for
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for line := range strings.Lines(string(row[1])) {
+		var timeline int
+		var fork string
+		if n, _ := fmt.Sscan(line, &timeline, &fork); n == 2 {
+			if c.Forks[timeline], err = change.ParseLSN(fork); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Start takes the slot and streams from its confirmed position. It returns
+// ErrSlotActive if the slot is held.
+func (r *Replication) Start(ctx context.Context) (*Stream, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	o := r.source.options
+	r.conn.Frontend().Send(&pgproto3.Query{String: fmt.Sprintf(
+		"START_REPLICATION SLOT %s LOGICAL 0/0 (proto_version '1', publication_names %s)", Quote(o.Slot), literal(Quote(o.Publication)))})
+	if err := r.conn.Frontend().Flush(); err != nil {
+		return nil, err
+	}
+	return newStream(ctx, r.conn)
+}

@@ -1,0 +1,187 @@
+package postgres
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"walrock/internal/change"
+)
+
+const (
+	streamBuffer = 512 << 10
+	// silenceLimit is how long a server may ignore status messages that ask for a reply. A
+	// walsender that is busy skipping a large transaction answers every 30 s by default.
+	silenceLimit = 2 * time.Minute
+	writeTimeout = 5 * time.Second
+	// largestMessage is PostgreSQL's own limit.
+	largestMessage = 1 << 30
+)
+
+// Stream is a running replication stream. One goroutine calls Receive and
+// Dispatch; any may call Report and Close.
+type Stream struct {
+	// PID is the walsender's process id.
+	PID uint32
+
+	conn    net.Conn
+	pacer   pacer
+	buffer  []byte // holds what has been read; the part from next on is not yet handled
+	next    int
+	decoder decoder
+	writing sync.Mutex
+}
+
+// newStream takes the socket over once START_REPLICATION has been sent. Reading it
+// directly handles thousands of messages for each system call, and copies none.
+func newStream(ctx context.Context, pg *pgconn.PgConn) (*Stream, error) {
+	hijacked, err := pg.Hijack()
+	if err != nil {
+		return nil, err
+	}
+	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn, pacer: newPacer(hijacked.Conn), buffer: make([]byte, 0, streamBuffer)}
+	stop := context.AfterFunc(ctx, func() { _ = s.conn.Close() })
+	defer stop()
+	for err == nil {
+		kind, body, ok := s.message()
+		switch {
+		case !ok:
+			err = s.Receive()
+		case kind == 'W':
+			return s, nil
+		case kind == 'E':
+			err = streamError(body)
+		}
+	}
+	s.Close()
+	return nil, err
+}
+
+// Receive waits for more bytes. What Dispatch handed out before is no longer valid.
+func (s *Stream) Receive() error {
+	pending := s.buffer[s.next:]
+	need := streamBuffer
+	if len(pending) >= 5 {
+		size := int(binary.BigEndian.Uint32(pending[1:]))
+		if size < 4 || size > largestMessage {
+			return ErrMalformed
+		}
+		need = max(need, 1+size)
+	}
+	if cap(s.buffer) < need || cap(s.buffer) > 8*need {
+		s.buffer = make([]byte, 0, need)
+	}
+	if s.next > 0 || len(s.buffer) == 0 {
+		s.buffer = append(s.buffer[:0], pending...)
+	}
+	s.next = 0
+	if len(s.buffer) == cap(s.buffer) {
+		return nil
+	}
+	s.pacer.wait()
+	if err := s.conn.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
+		return err
+	}
+	n, err := s.conn.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+	s.buffer = s.buffer[:len(s.buffer)+n]
+	s.pacer.observe(n)
+	if n > 0 {
+		return nil
+	}
+	return fmt.Errorf("the replication connection broke: %w", err)
+}
+
+// message takes the next message, if all of it has arrived.
+func (s *Stream) message() (kind byte, body []byte, ok bool) {
+	pending := s.buffer[s.next:]
+	if len(pending) < 5 {
+		return 0, nil, false
+	}
+	end := 1 + int(binary.BigEndian.Uint32(pending[1:]))
+	if end < 5 || end > len(pending) {
+		return 0, nil, false
+	}
+	s.next += end
+	return pending[0], pending[5:end], true
+}
+
+// Dispatch hands every whole message that has arrived to h. It does no I/O.
+func (s *Stream) Dispatch(h Handler) error {
+	const dataHeader = 25 // 'w', two positions and a time
+	for {
+		kind, body, ok := s.message()
+		var err error
+		switch {
+		case !ok:
+			return nil
+		case kind == 'd' && len(body) > dataHeader && body[0] == 'w':
+			err = s.decoder.decode(body[dataHeader:], h)
+		case kind == 'd' && len(body) == 18 && body[0] == 'k':
+			err = h.Keepalive(change.LSN(binary.BigEndian.Uint64(body[1:])), body[17] != 0)
+		case kind == 'E':
+			err = streamError(body)
+		case kind == 'c' || kind == 'C':
+			err = fmt.Errorf("PostgreSQL ended the stream: %w", io.EOF)
+		case kind != 'N' && kind != 'S': // notices and changed settings need no answer
+			err = ErrMalformed
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func streamError(body []byte) error {
+	var response pgproto3.ErrorResponse
+	if err := response.Decode(body); err != nil {
+		return ErrMalformed
+	}
+	switch {
+	case response.Code == codeInUse:
+		return fmt.Errorf("%w (%s)", ErrSlotActive, response.Message)
+	case response.Code == codeNoObject && strings.Contains(strings.ToLower(response.Routine), "publication"):
+		return ErrUndecodable
+	}
+	return fmt.Errorf("PostgreSQL says: %w", pgconn.ErrorResponseToPgError(&response))
+}
+
+// Report tells the server that we are alive, and that it may forget everything
+// before acknowledged. Zero acknowledges nothing.
+func (s *Stream) Report(acknowledged change.LSN, wantReply bool) error {
+	message := []byte{'d', 0, 0, 0, 38, 'r'}
+	for range 3 { // written, flushed, applied
+		message = binary.BigEndian.AppendUint64(message, uint64(acknowledged))
+	}
+	message = binary.BigEndian.AppendUint64(message, uint64(time.Now().UnixMicro()-epochMicros))
+	if message = append(message, 0); wantReply {
+		message[len(message)-1] = 1
+	}
+	return s.write(message)
+}
+
+func (s *Stream) write(message []byte) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return err
+	}
+	if _, err := s.conn.Write(message); err != nil {
+		return fmt.Errorf("the replication connection broke: %w", err)
+	}
+	return nil
+}
+
+// Close lets go of the slot.
+func (s *Stream) Close() {
+	// Saying goodbye only keeps an error out of the server's log.
+	_ = s.write([]byte{'X', 0, 0, 0, 4})
+	_ = s.conn.Close()
+}
