@@ -1,0 +1,118 @@
+package convert
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strconv"
+
+	"walrock/internal/change"
+)
+
+// Canonical appends a form of a value that serves only for comparing. The value
+// must not be NULL: on the JSON side, that is the text null.
+type Canonical func(dst, text []byte) []byte
+
+// CanonicalFromJSON takes what an Encoder wrote. Its output equals
+// CanonicalFromSink's exactly when the column holds that value.
+func CanonicalFromJSON(to change.SinkType) Canonical {
+	switch {
+	case to.Elem != nil:
+		return canonicalArray(CanonicalFromJSON(*to.Elem), cutJSONValue)
+	case to.Kind == change.SinkJSON:
+		return appendCanonicalJSON
+	case to.Kind == change.SinkBoolean:
+		return appendBoolDigit
+	case isString(to), to.Kind == change.SinkVarbinary:
+		return func(dst, value []byte) []byte { return appendUnescaped(dst, unquoted(value)) }
+	}
+	fromSink := CanonicalFromSink(to)
+	return func(dst, value []byte) []byte { return fromSink(dst, unquoted(value)) }
+}
+
+// CanonicalFromSink takes a column's text as SELECT prints it.
+func CanonicalFromSink(to change.SinkType) Canonical {
+	switch {
+	case to.Elem != nil:
+		return canonicalArray(sinkElement(CanonicalFromSink(*to.Elem)), cutSinkElement)
+	case to.Kind == change.SinkJSON:
+		return appendCanonicalJSON
+	case to.Kind == change.SinkDecimal, to.Kind == change.SinkDatetime:
+		return func(dst, text []byte) []byte { return append(dst, trimFraction(text)...) }
+	case isFloat(to):
+		bits := floatBits(to)
+		return func(dst, text []byte) []byte {
+			if f, ok := parseFloat(text, bits); ok {
+				return strconv.AppendFloat(dst, f, 'g', -1, bits)
+			}
+			return append(dst, text...)
+		}
+	}
+	return appendAsIs
+}
+
+func appendBoolDigit(dst, value []byte) []byte {
+	if string(value) == "true" {
+		return append(dst, '1')
+	}
+	return append(dst, '0')
+}
+
+// canonicalArray puts a length before each element, so that no element can pass for two.
+func canonicalArray(elem Canonical, cut func(s []byte) (first, rest []byte)) Canonical {
+	return func(dst, text []byte) []byte {
+		rest := bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("[")), []byte("]"))
+		for len(rest) > 0 {
+			var first []byte
+			first, rest = cut(rest)
+			rest = rest[min(1, len(rest)):] // the comma
+			start := len(dst)
+			dst = append(dst, 0xff, 0xff, 0xff, 0xff) // stays so for NULL
+			if string(first) != "null" {
+				dst = elem(dst, first)
+				binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start)) //nolint:gosec // values are far below 4 GiB
+			}
+		}
+		return dst
+	}
+}
+
+// In a selected array, strings and dates are in double quotes and JSON is in
+// single ones. Only the quote and the backslash are escaped.
+func isSinkQuote(c byte) bool { return c == '"' || c == '\'' }
+
+func cutSinkElement(s []byte) (first, rest []byte) { return cutElement(s, isSinkQuote) }
+
+func cutJSONValue(s []byte) (first, rest []byte) {
+	return cutElement(s, func(c byte) bool { return c == '"' })
+}
+
+// cutElement splits s before the first comma outside quotes and brackets.
+func cutElement(s []byte, isQuote func(byte) bool) (first, rest []byte) {
+	depth := 0
+	for rest = s; len(rest) > 0 && (rest[0] != ',' || depth > 0); {
+		switch c := rest[0]; {
+		case isQuote(c):
+			_, rest, _ = cutQuoted(rest)
+			continue
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+		rest = rest[1:]
+	}
+	return s[:len(s)-len(rest)], rest
+}
+
+func sinkElement(elem Canonical) Canonical {
+	return func(dst, text []byte) []byte {
+		if len(text) < 2 || !isSinkQuote(text[0]) {
+			return elem(dst, text)
+		}
+		start := len(dst)
+		dst = appendUnslashed(dst, text[1:len(text)-1])
+		end := len(dst)
+		dst = elem(dst, dst[start:end])
+		return append(dst[:start], dst[end:]...)
+	}
+}

@@ -1,0 +1,266 @@
+package convert
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+	"strconv"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"walrock/internal/change"
+)
+
+const (
+	maxJSONSize  = 16 << 20
+	maxJSONDepth = 1000 // StarRocks' parser stops at 1024, counting the load's own levels
+	// A double keeps every number of up to 15 digits, and a number written in 15 bytes has no more.
+	safeNumberLength = 15
+)
+
+func (c column) toJSON() conversion {
+	if c.from.Kind == change.Text {
+		return conversion{name: "JSON string", encode: stringEncoder(maxJSONSize-len(`""`), false, false)}
+	}
+	if c.from.Kind != change.JSON {
+		return conversion{}
+	}
+	round, mayRepeat := c.Round, c.from.Name != "jsonb"
+	return conversion{name: "JSON", encode: func(dst []byte, v change.Value) ([]byte, error) {
+		doc := document{text: v, round: round}
+		if !mayRepeat {
+			return doc.appendTo(dst)
+		}
+		set := keySets.Get().(*keySet) //nolint:errcheck,forcetypeassert // the pool holds nothing else
+		defer keySets.Put(set)
+		set.hashes, doc.keys = set.hashes[:0], set
+		return doc.appendTo(dst)
+	}}
+}
+
+// document checks one JSON text. The text is loaded as it is, but for the rare
+// number that has to be spelled as a double.
+type document struct {
+	text    []byte
+	copied  int // how much of text is in the output
+	seen    uint64
+	keys    *keySet // nil if keys cannot repeat
+	round   bool
+	altered bool
+	misfit  *Misfit
+}
+
+func (d *document) appendTo(dst []byte) ([]byte, error) {
+	if len(d.text) > maxJSONSize {
+		return dst, errJSONSize
+	}
+	start := skipSpace(d.text, 0)
+	out, end := d.value(dst, start, 0)
+	switch {
+	case end < 0:
+		return dst, d.misfit
+	case skipSpace(d.text, end) < len(d.text):
+		return dst, errMalformed
+	case d.text[start] == 'n':
+		return dst, errJSONNull
+	case d.seen&highBits != 0 && !utf8.Valid(d.text):
+		return dst, errEncoding
+	}
+	d.copied = max(d.copied, start)
+	out = append(out, d.text[d.copied:end]...)
+	if d.altered {
+		return out, ErrAltered
+	}
+	return out, nil
+}
+
+// fail records the misfit and returns -1, which the methods below give for an end.
+func (d *document) fail(m *Misfit) int {
+	d.misfit = m
+	return -1
+}
+
+func (d *document) value(dst []byte, i, depth int) (out []byte, end int) {
+	switch byteAt(d.text, i) {
+	case '"':
+		return dst, d.string(i)
+	case '{':
+		return d.container(dst, i, depth+1, '}')
+	case '[':
+		return d.container(dst, i, depth+1, ']')
+	case 't':
+		return dst, d.word(i, "true")
+	case 'f':
+		return dst, d.word(i, "false")
+	case 'n':
+		return dst, d.word(i, "null")
+	}
+	return d.number(dst, i)
+}
+
+func (d *document) word(i int, word string) int {
+	if end := i + len(word); end <= len(d.text) && string(d.text[i:end]) == word {
+		return end
+	}
+	return d.fail(errMalformed)
+}
+
+func (d *document) container(dst []byte, i, depth int, closer byte) (out []byte, end int) {
+	if depth > maxJSONDepth {
+		return dst, d.fail(errJSONDepth)
+	}
+	text := d.text
+	if i = skipSpace(text, i+1); byteAt(text, i) == closer {
+		return dst, i + 1
+	}
+	for members := 1; ; members++ {
+		if closer == '}' {
+			if i = d.key(i); i < 0 {
+				return dst, -1
+			}
+		}
+		if dst, i = d.value(dst, i, depth); i < 0 {
+			return dst, -1
+		}
+		switch i = skipSpace(text, i); byteAt(text, i) {
+		case ',':
+			i = skipSpace(text, i+1)
+		case closer:
+			if closer == '}' && d.keys != nil && d.keys.popHasRepeat(members) {
+				return dst, d.fail(errJSONRepeat)
+			}
+			return dst, i + 1
+		default:
+			return dst, d.fail(errMalformed)
+		}
+	}
+}
+
+// key reads up to the start of the key's value.
+func (d *document) key(i int) int {
+	if byteAt(d.text, i) != '"' {
+		return d.fail(errMalformed)
+	}
+	end := d.string(i)
+	switch {
+	case end < 0:
+		return -1
+	case end == i+2:
+		return d.fail(errJSONEmptyKey)
+	case d.keys != nil:
+		d.keys.push(d.text[i+1 : end-1])
+	}
+	if end = skipSpace(d.text, end); byteAt(d.text, end) != ':' {
+		return d.fail(errMalformed)
+	}
+	return skipSpace(d.text, end+1)
+}
+
+func (d *document) string(i int) int {
+	text := d.text
+	for i++; i < len(text); {
+		if len(text)-i >= 8 {
+			w := binary.LittleEndian.Uint64(text[i:])
+			d.seen |= w
+			marks := specials(w)
+			if marks == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(marks) / 8
+		}
+		switch c := text[i]; {
+		case c == '"':
+			return i + 1
+		case c == '\\':
+			r, size := readEscape(text[i:])
+			if size == 0 {
+				return d.fail(errMalformed)
+			}
+			if utf16.IsSurrogate(r) {
+				return d.fail(errJSONSurrogate)
+			}
+			i += size
+		case c < ' ':
+			return d.fail(errMalformed)
+		default:
+			d.seen |= uint64(c)
+			i++
+		}
+	}
+	return d.fail(errMalformed)
+}
+
+// StarRocks keeps these integers exactly, and every other number as a double.
+var jsonIntegers = integerRange{highest: "18446744073709551615", lowest: "9223372036854775808"}
+
+func (d *document) number(dst []byte, i int) (out []byte, end int) {
+	end, exponent := scanNumber(d.text, i)
+	if end < 0 {
+		return dst, d.fail(errMalformed)
+	}
+	number := d.text[i:end]
+	if exponent == end && (len(number) <= safeNumberLength || skipDigits(number, 1) == len(number) && jsonIntegers.has(number)) {
+		return dst, end
+	}
+	f, ok := parseFloat(number, 64)
+	switch {
+	case !ok:
+		return dst, d.fail(errJSONRange)
+	case printsAs(f, 64, number):
+	case !d.round:
+		return dst, d.fail(errJSONNumber)
+	default:
+		d.altered = true
+	}
+	// With an exponent, a long integer passes the versions that would refuse it.
+	dst = strconv.AppendFloat(append(dst, d.text[d.copied:i]...), f, 'e', -1, 64)
+	d.copied = end
+	return dst, end
+}
+
+func skipSpace(text []byte, i int) int {
+	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
+		i++
+	}
+	return i
+}
+
+// byteAt is text[i], or zero past the end.
+func byteAt(text []byte, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}
+
+// keySet holds hashes of the keys of the open objects. With 64 bits and a random
+// seed, two keys are not mistaken for one in practice, and that would only name a misfit.
+type keySet struct {
+	hashes  []uint64
+	scratch []byte
+}
+
+var (
+	keySets = sync.Pool{New: func() any { return new(keySet) }}
+	keySeed = maphash.MakeSeed()
+)
+
+func (s *keySet) push(key []byte) {
+	if bytes.IndexByte(key, '\\') >= 0 {
+		s.scratch = appendUnescaped(s.scratch[:0], key)
+		key = s.scratch
+	}
+	s.hashes = append(s.hashes, maphash.Bytes(keySeed, key))
+}
+
+// popHasRepeat forgets the last n keys, and reports whether two were the same.
+func (s *keySet) popHasRepeat(n int) bool {
+	last := s.hashes[len(s.hashes)-n:]
+	s.hashes = s.hashes[:len(s.hashes)-n]
+	slices.Sort(last)
+	return len(slices.Compact(last)) < n
+}
