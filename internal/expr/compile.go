@@ -1,0 +1,144 @@
+package expr
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+
+	"walrock/internal/change"
+	"walrock/internal/expr/syntax"
+)
+
+// compiler turns a tree into terms. It remembers its first refusal and gives
+// NULLs from then on, so its methods need not check for errors.
+type compiler struct {
+	scope   Scope
+	slots   map[string]int
+	machine *machine
+	node    *syntax.Node // being compiled, for messages
+	err     error
+
+	// conditions are the nodes where NULL does what false does.
+	conditions map[*syntax.Node]bool
+
+	inputs     map[int]bool
+	volatile   bool
+	usesZone   bool
+	departures []string
+}
+
+func newCompiler(scope Scope) *compiler {
+	scope.Zone = cmp.Or(scope.Zone, time.UTC)
+	c := &compiler{
+		scope: scope, slots: map[string]int{}, machine: &machine{limit: maxFoldedText},
+		conditions: map[*syntax.Node]bool{}, inputs: map[int]bool{},
+	}
+	for slot, column := range scope.Columns {
+		c.slots[column.Name] = slot
+	}
+	return c
+}
+
+func (c *compiler) refuse(format string, args ...any) *term {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s: %w", c.node.Excerpt(), fmt.Errorf(format, args...))
+	}
+	return null(change.Type{})
+}
+
+// zone is the pipeline's zone, for a term whose result depends on it.
+func (c *compiler) zone() *time.Location {
+	c.usesZone = true
+	return c.scope.Zone
+}
+
+func (c *compiler) compile(n *syntax.Node) *term {
+	if c.err != nil {
+		return null(change.Type{})
+	}
+	outer := c.node
+	c.node = n
+	defer func() { c.node = cmp.Or(outer, n) }()
+
+	switch n.Kind {
+	case syntax.Column:
+		return c.column(n.Text)
+	case syntax.Number:
+		return c.number(n.Text)
+	case syntax.String:
+		return textLiteral(n.Text)
+	case syntax.Keyword:
+		if n.Text == "NULL" {
+			return null(change.Type{})
+		}
+		return literal(boolType, truth(n.Text == "TRUE"))
+	case syntax.Typed:
+		return c.convert(c.compile(n.Args[0]), c.target(syntax.TypeName{Name: n.Text}))
+	case syntax.Cast:
+		return c.cast(n)
+	//OPS
+	default:
+		return c.refuse("this operator is not available")
+	}
+}
+
+func (c *compiler) compileAll(nodes []*syntax.Node) []*term {
+	terms := make([]*term, len(nodes))
+	for i, n := range nodes {
+		terms[i] = c.compile(n)
+	}
+	return terms
+}
+
+func (c *compiler) column(name string) *term {
+	slot, ok := c.slots[name]
+	if !ok {
+		names := make([]string, len(c.scope.Columns))
+		for i, column := range c.scope.Columns {
+			names[i] = column.Name
+		}
+		c.err = fmt.Errorf("there is no column %s%s", name, suggestion(name, names))
+		return null(change.Type{})
+	}
+	typ := c.scope.Columns[slot].Type
+	c.inputs[slot] = true
+	return &term{typ: typ, eval: c.slotReader(slot, readerOf(typ)), verbatim: true, slot: slot}
+}
+
+// condition compiles a boolean whose NULL will be taken as false.
+func (c *compiler) condition(n *syntax.Node) *term {
+	c.conditions[n] = true
+	return c.boolean(n)
+}
+
+func (c *compiler) boolean(n *syntax.Node) *term {
+	t := c.compile(n)
+	if t.typ.Kind != change.Bool && t.typ.Kind != untyped {
+		t = c.refuse("a condition is needed, and %s is of type %s; compare it with something", n.Excerpt(), typeName(t.typ))
+	}
+	return t.as(boolType)
+}
+
+// suggestion offers the nearest of the names, if any is near enough to be a slip.
+func suggestion(wrong string, names []string) string {
+	best, bestDistance := "", max(2, len(wrong)/3)+1
+	for _, name := range names {
+		if max(len(name)-len(wrong), len(wrong)-len(name)) > bestDistance {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name))
+		if distance < bestDistance || distance == bestDistance && best != "" && name < best {
+			best, bestDistance = name, distance
+		}
+	}
+	switch {
+	case best == "":
+		return ""
+	case bestDistance == 0:
+		return fmt.Sprintf(" (did you mean %s? Names are case-sensitive)", best)
+	}
+	return fmt.Sprintf(" (did you mean %s?)", best)
+}
