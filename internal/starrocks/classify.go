@@ -1,0 +1,206 @@
+package starrocks
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+
+	"walrock/internal/change"
+)
+
+// A symptom is a fragment of a server's message. StarRocks gives nearly every
+// failure the same number, and its wording drifts between releases.
+type symptom struct {
+	fragment string // in lower case
+	class    Class
+	// undone is set where a load that fails this way was surely rolled back.
+	undone bool
+	fix    string
+}
+
+const (
+	fixRate     = "load less often, or give StarRocks more capacity"
+	fixMemory   = "use smaller batches, or give the back ends more memory"
+	fixNodes    = "check that the back ends are up"
+	fixOperator = "a StarRocks administrator must see to it"
+	fixColumns  = "compare the table's columns with the source's"
+	fixLogin    = "check the sink's user name and password"
+	fixSize     = "use smaller batches"
+
+	nameHeldFragment = "already exists in column id"
+)
+
+var symptoms = []symptom{
+	{"transaction status unknown", Interrupted, false, ""},
+	{"call frontend service failed", Unreachable, false, "check that the back ends can reach the front end"},
+	{"current fe is not master", Interrupted, false, ""},
+	{"transaction not found", Interrupted, false, ""},
+	{"reached timeout", Interrupted, false, ""},
+	{"reached its timeout", Interrupted, false, ""},
+	{"query timeout", Interrupted, false, ""},
+	{"fe rpc failure", Unreachable, false, ""},
+	{"timeout by txn manager", Interrupted, true, "if it recurs, raise the load timeout"},
+	{"user cancel", Interrupted, true, ""},
+	{"perhaps this table is doing schema change", Interrupted, true, ""},
+	{"not found tablet", Interrupted, true, ""},
+
+	{"no backend alive", Unreachable, true, fixNodes},
+	{"no backend or compute node alive", Unreachable, true, fixNodes},
+	{"no available backends", Unreachable, true, fixNodes},
+	{"backend node not found", Unreachable, true, fixNodes},
+	{"service is shutting down", Unreachable, true, ""},
+
+	{"too many versions", SlowDown, true, fixRate},
+	{"too large compaction score", SlowDown, true, fixRate},
+	{"ingestion slowdown", SlowDown, true, fixRate},
+	{"current running txns on db", SlowDown, true, fixRate},
+	{"txn num per be exceeds limit", SlowDown, true, fixRate},
+	{"exceed http cuncurrent limit", SlowDown, true, fixRate}, //nolint:misspell // StarRocks' spelling
+	{"memory limit exceeded", SlowDown, true, fixMemory},
+	{"memory of ", SlowDown, false, fixMemory},
+	{"primary key memory usage exceeds the limit", SlowDown, true, fixOperator},
+	{"primary-key index exceeds the limit", SlowDown, true, fixOperator},
+	{"tablet is in error state", SlowDown, true, fixOperator},
+	{"data size exceeds quota", SlowDown, true, fixOperator},
+
+	{"schema change operation is in progress", Busy, true, ""},
+	{"is doing insert overwrite job", Busy, true, ""},
+	{"table state is schema_change", Busy, true, ""},
+
+	{"too many filtered rows", Rejected, true, fixColumns},
+	{"primary key size exceed the limit", Rejected, true, "shorten the key, or raise primary_key_limit_size on the back ends"},
+	{"failed to parse", Rejected, true, ""},
+	{"failed to iterate", Rejected, true, ""},
+	{"illegal json", Rejected, true, ""},
+	{"data quality error", Rejected, true, ""},
+	{"exceed the max size", TooLarge, true, fixSize},
+	{"body exceed max size", TooLarge, true, fixSize},
+	{"body size", TooLarge, true, fixSize},
+
+	{"access denied", Denied, true, fixLogin},
+	{"no valid basic authorization", Denied, true, fixLogin},
+
+	{"unknown database", Missing, true, "create the database"},
+	{"unknown table", Missing, true, ""},
+	{"unknown column", Missing, true, fixColumns},
+	{" is not found", Missing, false, ""},
+	{"does not exist", Missing, false, ""},
+	{"cannot be resolved", Missing, true, fixColumns},
+	{"column has no default value", Missing, true, "make that column nullable, or give it a default"},
+	{"mapping column is not in table", Missing, true, fixColumns},
+
+	{"invalid default value", BadDefault, true, ""},
+	{"unsupported default expr", BadDefault, true, ""},
+
+	{"replication num should be less than", Invalid, true, "start more back ends, or lower the table property replication_num"},
+	{"insecure transport are prohibited", Invalid, true, "turn on TLS for the sink"},
+	{"label format error", Invalid, true, ""},
+	{"must provide all sort key columns", Invalid, true, ""},
+	{"not in partial update columns", Invalid, true, ""},
+	{"only primary key table support", Invalid, true, ""},
+	{"duplicate column", Invalid, true, ""},
+	{"unknown properties", Invalid, true, "correct the table properties"},
+	{"unsupported compression type", Invalid, true, "choose another compression"},
+	{"no partitions have data", Invalid, true, ""},
+	{"all partitions have no load data", Invalid, true, ""},
+	{"can not ", Invalid, false, ""},
+	{"cannot shorten", Invalid, true, ""},
+	{"json needs minimum length", Invalid, true, ""},
+	{"is not key column", Invalid, true, ""},
+	{"must be key column", Invalid, true, ""},
+}
+
+// recognise finds the symptom that comes first in a message, since what follows
+// it may be a name or a value that happens to read like another.
+func recognise(message string) symptom {
+	lower := strings.ToLower(message)
+	found, first := symptom{class: Unknown}, len(lower)
+	for _, s := range symptoms {
+		if at := strings.Index(lower, s.fragment); at >= 0 && at < first {
+			found, first = s, at
+		}
+	}
+	return found
+}
+
+var (
+	wrapping        = regexp.MustCompile(`^(Getting \w+ error.*?Detail message: |class [\w.]+: |fail to execute commit task: )`)
+	neededPrivilege = regexp.MustCompile(`you need \(at least one of\) the ([A-Z_ ]+) privilege`)
+)
+
+// serverError classes a message. If the server had seen row values, which it
+// may quote, only the message's opening words are kept.
+func serverError(message string, sawValues bool) *Error {
+	s := recognise(message)
+	e := &Error{Class: s.class, Fix: s.fix, nameHeld: strings.Contains(message, nameHeldFragment)}
+	e.Cause, _, _ = strings.Cut(wrapping.ReplaceAllString(message, ""), "\n")
+	e.Cause, _, _ = strings.Cut(e.Cause, " Please ask the admin")
+	if at := strings.IndexAny(e.Cause, "'\"`[{(=:0123456789"); sawValues && at >= 0 {
+		e.Cause = strings.TrimSpace(e.Cause[:at]) + " [...]"
+		if !strings.Contains(strings.ToLower(e.Cause), s.fragment) {
+			e.Cause += " " + strings.TrimSpace(s.fragment)
+		}
+	}
+	e.Cause = cmp.Or(strings.TrimRight(e.Cause, ". \r"), "StarRocks gave no reason")
+	if match := neededPrivilege.FindStringSubmatch(message); match != nil {
+		e.privilege = match[1]
+		e.Cause = "access denied: the " + e.privilege + " privilege is missing"
+	}
+	return e
+}
+
+// sqlError classes what the MySQL driver returned.
+func sqlError(ctx context.Context, address string, err error, sawValues bool) *Error {
+	answer, ok := errors.AsType[*mysql.MySQLError](err)
+	if !ok {
+		return networkError(ctx, address, err)
+	}
+	e := serverError(answer.Message, sawValues)
+	if e.Class == Unknown && strings.HasPrefix(answer.Message, "Getting ") {
+		e.Class = Invalid // the parser or the analyser refused it
+	}
+	return e
+}
+
+// networkError classes a failure to get an answer. ctx is the caller's own, without our deadlines.
+func networkError(ctx context.Context, address string, err error) *Error {
+	e := &Error{Class: Unreachable, Cause: fmt.Sprintf("no answer from %s: %v", address, err), err: err}
+	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case ctx.Err() != nil:
+		return interrupted(ctx)
+	case badCertificate:
+		e.Class, e.Cause = Invalid, fmt.Sprintf("%s: %v", address, err)
+		return e.withFix("trust the server's certificate authority, and use a host name that its certificate lists")
+	case errors.Is(err, mysql.ErrNoTLS):
+		return failure(Invalid, "%s does not offer TLS", address).withFix("set up TLS on the front end, or do not require it")
+	case errors.Is(err, mysql.ErrCleartextPassword):
+		return failure(Denied, "%s asks for the password in clear text", address).withFix("require TLS for the sink")
+	case errors.Is(err, context.DeadlineExceeded):
+		e.Cause, e.err = "no answer from "+address+" in time", nil // the deadline was ours
+	}
+	return e.withFix("check that StarRocks is up and can be reached there")
+}
+
+func interrupted(ctx context.Context) *Error {
+	return &Error{Class: Interrupted, Cause: ctx.Err().Error(), err: ctx.Err()}
+}
+
+// explain says what was being done, and turns a missing privilege into the GRANT that mends it.
+func (c *Client) explain(verb string, on change.TableName, err error) error {
+	if err == nil {
+		return nil
+	}
+	e := asError(err)
+	e.Op = strings.TrimSpace(verb + " " + strings.TrimSuffix(on.String(), "."))
+	if e.privilege != "" && on.Schema != "" {
+		e.Fix = "run " + c.GrantStatement(on.Schema, e.privilege)
+	}
+	return e
+}

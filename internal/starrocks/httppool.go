@@ -1,0 +1,199 @@
+package starrocks
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+)
+
+const (
+	idleHTTPConnections = 64
+	mostRedirects       = 5
+)
+
+// httpPool reaches the front ends' HTTP ports, and whatever they redirect to.
+type httpPool struct {
+	rota[endpoint]
+	options       *Options
+	authorization string
+	anyBackend    endpoint            // zero if there is no such override
+	overrides     map[string]endpoint // by the host:port that StarRocks gives
+
+	mutex  sync.Mutex
+	idle   []*wire
+	closed bool
+}
+
+// A request is all of an HTTP request but its host and body.
+type request struct {
+	method, path string
+	headers      string // whole lines
+	isLoad       bool   // a body follows 100 Continue
+}
+
+func newHTTPPool(o *Options) (p *httpPool, err error) {
+	p = &httpPool{options: o, authorization: o.authorizationHeader(), overrides: map[string]endpoint{}}
+	for i, text := range o.LoadURLs {
+		server, err := parseEndpoint("load URL "+strconv.Itoa(i+1), text)
+		if err != nil {
+			return nil, err
+		}
+		p.servers = append(p.servers, server)
+	}
+	for from, to := range o.BackendAddresses {
+		given, err := parseEndpoint("a back end address to replace", from)
+		if err != nil {
+			return nil, err
+		}
+		if p.overrides[given.address], err = parseEndpoint("the replacement for "+given.address, to); err != nil {
+			return nil, err
+		}
+	}
+	if o.BackendAddress != "" {
+		p.anyBackend, err = parseEndpoint("the back end address", o.BackendAddress)
+	}
+	return p, err
+}
+
+// takeIdle removes from the pool the connection to return, if there is one that matches.
+func (p *httpPool) takeIdle(matches func(*wire) bool) *wire {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for i, w := range slices.Backward(p.idle) {
+		if matches(w) {
+			w.expiry.Stop()
+			p.idle = slices.Delete(p.idle, i, i+1)
+			return w
+		}
+	}
+	return nil
+}
+
+func (p *httpPool) closeIdle(matches func(*wire) bool) {
+	for w := p.takeIdle(matches); w != nil; w = p.takeIdle(matches) {
+		w.hangUp()
+	}
+}
+
+func (p *httpPool) close() {
+	p.mutex.Lock()
+	p.closed = true
+	p.mutex.Unlock()
+	p.closeIdle(func(*wire) bool { return true })
+}
+
+// release keeps a connection whose exchange has run to its end.
+func (p *httpPool) release(w *wire, last answer) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !w.unwatch() || last.closing || w.reader.Buffered() > 0 || p.closed || len(p.idle) >= idleHTTPConnections {
+		w.hangUp()
+		return
+	}
+	w.expiry = time.AfterFunc(idleLimit, func() { p.closeIdle(func(other *wire) bool { return other == w }) })
+	p.idle = append(p.idle, w)
+}
+
+// ask sends a request's head to one server. With 100 Continue it returns the
+// connection too, which the caller must release or discard.
+func (p *httpPool) ask(ctx context.Context, to endpoint, r request) (*wire, answer, error) {
+	if ctx.Err() != nil {
+		return nil, answer{}, interrupted(ctx)
+	}
+	leadsThere := func(w *wire) bool { return w.endpoint == to }
+	w := p.takeIdle(leadsThere)
+	reused := w != nil
+	if !reused {
+		var err error
+		if w, err = connect(ctx, to, p.options); err != nil {
+			return nil, answer{}, networkError(ctx, to.address, err)
+		}
+	}
+	w.unwatch = context.AfterFunc(ctx, w.hangUp)
+	a, err := w.ask(r, p.options.RequestTimeout)
+	switch {
+	case err != nil:
+		w.discard()
+		p.closeIdle(leadsThere)
+		if reused && !errors.Is(err, os.ErrDeadlineExceeded) {
+			return p.ask(ctx, to, r) // the server had closed it; a head alone commits nothing
+		}
+		return nil, a, networkError(ctx, to.address, err)
+	case a.status == http.StatusContinue:
+		return w, a, nil
+	case r.isLoad:
+		w.discard() // the server may be waiting for the body still
+	default:
+		p.release(w, a)
+	}
+	return nil, a, nil
+}
+
+// follow is ask, through the front ends in turn and along their redirects.
+func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, err error) {
+	r.headers += p.authorization
+	err = p.try(func(to endpoint) (bool, error) {
+		for hop := range mostRedirects + 1 {
+			w, a, err = p.ask(ctx, to, r)
+			switch {
+			case err != nil && hop > 0 && r.isLoad:
+				return true, unreachableBackend(err)
+			case err != nil:
+				return true, err
+			case a.status >= http.StatusInternalServerError:
+				return true, a.refusal(false)
+			case !a.redirects():
+				return false, nil
+			}
+			if _, to, err = p.redirection(a, r.isLoad); err != nil {
+				return false, err
+			}
+		}
+		return false, failure(Unreachable, "still redirected after %d hops, last to %s", mostRedirects, to.address)
+	})
+	return w, a, err
+}
+
+func unreachableBackend(err error) error {
+	e := asError(err)
+	if e.Class == Unreachable {
+		e.Fix = "the front end sends loads to that back end: make it reachable, or set the address to use in its place"
+	}
+	return e
+}
+
+func (a answer) redirects() bool {
+	return a.status == http.StatusTemporaryRedirect || a.status == http.StatusPermanentRedirect
+}
+
+// authority drops a Location's path, which the front end damages, and the credentials that some releases put in it.
+var authority = regexp.MustCompile(`^(https?://)(?:[^/]*@)?([^/?#]+)`)
+
+// redirection is where an answer points, and where to go instead.
+func (p *httpPool) redirection(a answer, toBackend bool) (given, used endpoint, err error) {
+	var u *url.URL
+	if match := authority.FindStringSubmatch(a.location); match != nil {
+		u, _ = url.Parse(match[1] + match[2])
+	}
+	if u == nil || !isHTTP(u) {
+		return given, used, failure(Unknown, "a redirect names no host")
+	}
+	given = endpointOf(u)
+	if override, ok := p.overrides[given.address]; ok {
+		return given, override, nil
+	}
+	if toBackend && p.anyBackend.address != "" {
+		return given, p.anyBackend, nil
+	}
+	if secure := (endpoint{given.address, true}); slices.Contains(p.servers, secure) {
+		return given, secure, nil
+	}
+	return given, given, nil
+}

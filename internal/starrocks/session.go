@@ -1,0 +1,183 @@
+package starrocks
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+const (
+	idleSQLConnections = 4
+	// scanPatience is how many request timeouts a scan may stay silent for.
+	scanPatience = 5
+)
+
+// sqlPool keeps connections to each front end's query port.
+type sqlPool struct {
+	rota[sqlServer]
+	options *Options
+}
+
+type sqlServer struct {
+	address string
+	db      *sql.DB
+}
+
+func newSQLPool(o *Options) (*sqlPool, error) {
+	connectors := make([]driver.Connector, len(o.QueryAddresses))
+	for i, address := range o.QueryAddresses {
+		if _, _, err := net.SplitHostPort(address); err != nil || strings.ContainsAny(address, "@/") {
+			return nil, failure(Invalid, "query address %d is not an address", i+1).withFix("write host:port")
+		}
+		// No database is named: StarRocks hangs up without a word if it is not granted.
+		config := mysql.NewConfig()
+		config.Net, config.Addr, config.DialFunc = "tcp", address, dial
+		config.User, config.Passwd = o.User, o.Password
+		config.TLS, config.AllowFallbackToPlaintext = o.TLS, o.TLSPreferred
+		config.AllowCleartextPasswords = o.TLS != nil && !o.TLSPreferred // for LDAP accounts
+		config.ReadTimeout, config.WriteTimeout = scanPatience*o.RequestTimeout, o.RequestTimeout
+		config.Logger = &mysql.NopLogger{}
+		err := config.Apply(mysql.TinyInt1IsBool(false))
+		if err == nil {
+			connectors[i], err = mysql.NewConnector(config)
+		}
+		if err != nil {
+			return nil, failure(Invalid, "query address %s: %v", address, err)
+		}
+	}
+	pool := &sqlPool{options: o}
+	for i, connector := range connectors {
+		db := sql.OpenDB(connector)
+		db.SetMaxIdleConns(idleSQLConnections)
+		db.SetConnMaxIdleTime(idleLimit)
+		pool.servers = append(pool.servers, sqlServer{o.QueryAddresses[i], db})
+	}
+	return pool, nil
+}
+
+func (p *sqlPool) close() error {
+	var err error
+	for _, server := range p.servers {
+		err = errors.Join(err, server.db.Close())
+	}
+	return err
+}
+
+// A session is one connection, for the length of one call.
+type session struct {
+	sqlServer
+	conn    *sql.Conn
+	timeout time.Duration
+}
+
+// run gives work a connection that has seen everything committed so far: without
+// SYNC a follower may answer from the past. Front ends are tried in turn up to
+// that point, and work runs at most once.
+func (p *sqlPool) run(ctx context.Context, work func(*session) error) error {
+	return p.try(func(server sqlServer) (repeatable bool, err error) {
+		defer func() {
+			if err != nil && ClassOf(err) == Unreachable { // its idle connections are as dead
+				server.db.SetMaxIdleConns(0)
+				server.db.SetMaxIdleConns(idleSQLConnections)
+			}
+		}()
+		connecting, cancel := context.WithTimeout(ctx, p.options.ConnectTimeout)
+		defer cancel()
+		conn, err := server.db.Conn(connecting)
+		if err != nil {
+			return true, sqlError(ctx, server.address, err, false)
+		}
+		defer conn.Close()
+		s := &session{server, conn, p.options.RequestTimeout}
+		if err := s.exec(ctx, "SYNC"); err != nil {
+			return true, err
+		}
+		return false, work(s)
+	})
+}
+
+func (s *session) exec(ctx context.Context, statement string) error {
+	bounded, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	if _, err := s.conn.ExecContext(bounded, statement); err != nil {
+		return sqlError(ctx, s.address, err, false)
+	}
+	return nil
+}
+
+// A record is a row of a small result, by upper-case column name, since releases
+// differ in their columns. A NULL is absent.
+type record map[string]string
+
+func (r record) number(column string) (int64, error) {
+	n, err := strconv.ParseInt(r[column], 10, 64)
+	if err != nil {
+		return 0, failure(Unknown, "StarRocks gave %q as %s, which is not a number", r[column], column)
+	}
+	return n, nil
+}
+
+func (s *session) query(ctx context.Context, statement string) ([]record, error) {
+	bounded, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	records, err := readRecords(bounded, s.conn, statement)
+	if err != nil {
+		return nil, sqlError(ctx, s.address, err, false)
+	}
+	return records, nil
+}
+
+func readRecords(ctx context.Context, conn *sql.Conn, statement string) ([]record, error) {
+	rows, err := conn.QueryContext(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	names, err := rows.Columns()
+	if err != nil {
+		return nil, err
+	}
+	values, targets := scanTargets(len(names))
+	var records []record
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return nil, err
+		}
+		r := make(record, len(names))
+		for i, value := range values {
+			if value != nil {
+				r[strings.ToUpper(names[i])] = string(value)
+			}
+		}
+		records = append(records, r)
+	}
+	return records, rows.Err()
+}
+
+// scanTargets makes a row, and the arguments that let Rows.Scan fill it without copying.
+func scanTargets(width int) (row [][]byte, targets []any) {
+	row, targets = make([][]byte, width), make([]any, width)
+	for i := range row {
+		targets[i] = (*sql.RawBytes)(&row[i])
+	}
+	return row, targets
+}
+
+func (p *sqlPool) exec(ctx context.Context, statement string) error {
+	return p.run(ctx, func(s *session) error { return s.exec(ctx, statement) })
+}
+
+func (p *sqlPool) query(ctx context.Context, statement string) (records []record, err error) {
+	err = p.run(ctx, func(s *session) error {
+		records, err = s.query(ctx, statement)
+		return err
+	})
+	return records, err
+}
