@@ -34,6 +34,8 @@ type Pipeline struct {
 	ZoneStated  bool
 	Memory      int64  // the budget for rows in flight, in bytes
 	TempDir     string // empty for the system's, as os.CreateTemp takes it
+	// FirstRouteOnly is route-mode FIRST_MATCH. Targets heeds it.
+	FirstRouteOnly bool
 }
 
 // TLS says how a connection is protected. The files are PEM, and are not opened here.

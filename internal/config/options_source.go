@@ -1,0 +1,121 @@
+package config
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	copiesByPages = "walrock copies by page ranges that it sizes itself"
+	flinkInternal = "it tunes Flink's own machinery"
+	noHeartbeat   = "walrock acknowledges PostgreSQL's keepalives, so an idle database holds no WAL"
+	retriesItself = "walrock retries by itself, with back-off"
+	oneBudget     = "walrock sizes its buffers from pipeline.walrock.memory"
+)
+
+func sourceOptions() []option {
+	return slices.Concat(
+		[]option{
+			{key: "type", required: true, read: func(f *field) { oneOf(f, "postgres") }},
+			{key: "name", form: free, read: func(f *field) { f.Source.Name = f.text }},
+			{key: "hostname", required: true, read: readHostname},
+			{key: "port", read: func(f *field) { f.Source.Port = f.integer(1, 65535) }},
+			{key: "username", required: true, read: func(f *field) { f.Source.User = f.text }},
+			{key: "password", form: secret, required: true, read: func(f *field) { f.Source.Password = NewSecret(f.text) }},
+			{key: "table-id.include-database", read: func(f *field) { f.Source.IncludeDatabase = f.boolean() }},
+			{key: "tables", required: true, once: true, read: readTables},
+			{key: "tables.exclude", once: true, read: func(f *field) { f.Source.Exclude = f.selectors(&Source{}) }},
+			{key: "slot.name", required: true, read: readSlot},
+			{key: "decoding.plugin.name", read: readPlugin},
+			{key: "scan.startup.mode", read: func(f *field) {
+				f.Source.Startup = oneOf(f, StartInitial, StartLatestOffset, StartCommittedOffset, StartSnapshot)
+			}},
+			{key: "schema-change.enabled", read: func(f *field) {
+				if f.schemaChangesOff = !f.boolean(); f.schemaChangesOff {
+					f.Schema.Behavior = Ignore
+				}
+			}},
+			{key: "metadata.list", read: func(f *field) {
+				for _, name := range f.list(",") {
+					f.Source.Metadata = append(f.Source.Metadata, pick(f, name, "op_ts", "table_name", "schema_name", "database_name"))
+				}
+			}},
+			{key: "connect.timeout", read: func(f *field) { f.Source.ConnectTimeout = f.duration(250 * time.Millisecond) }},
+			{key: "walrock.max-blocked-wal", read: func(f *field) { f.Source.MaxBlockedWAL = f.size(1) }},
+		},
+		inert("it changes no value, in Flink either; see pipeline.local-time-zone", "server-time-zone"),
+		inert(noHeartbeat, "heartbeat.interval"),
+		inert("walrock acknowledges what StarRocks has committed, and has no checkpoints", "scan.lsn-commit.checkpoints-num-delay"),
+		inert(copiesByPages,
+			"scan.incremental.snapshot.chunk.size", "scan.snapshot.fetch.size",
+			"scan.incremental.snapshot.unbounded-chunk-first.enabled", "scan.incremental.snapshot.chunk.key-column",
+			"chunk-key.even-distribution.factor.upper-bound", "chunk-key.even-distribution.factor.lower-bound",
+			"split-key.even-distribution.factor.upper-bound", "split-key.even-distribution.factor.lower-bound"),
+		inert("changes made during a copy always arrive by the stream", "scan.incremental.snapshot.backfill.skip"),
+		inert(flinkInternal, "scan.incremental.close-idle-reader.enabled", "chunk-meta.group.size", "connection.pool.size"),
+		inert(retriesItself, "connect.max-retries"),
+		inert("Flink never uses it either; for TLS, set debezium.database.sslmode", "jdbc.properties.<name>"),
+		refused("walrock always picks up new tables and partitions that match `tables`; remove it",
+			"scan.newly-added-table.enabled", "scan.include-partitioned-tables.enabled"),
+		refused("it is an option of Flink SQL; name tables as database.schema.table in `tables`", "database-name", "schema-name", "table-name"),
+		refused("Flink's pipeline source rejects it too; remove it", "changelog-mode", "heartbeat.interval.ms"),
+	)
+}
+
+var (
+	slotName   = regexp.MustCompile(`^[a-z0-9_]{1,63}$`)
+	notSlot    = regexp.MustCompile(`[^a-z0-9_]`)
+	identifier = regexp.MustCompile(`^[A-Za-z_[:^ascii:]][\w$[:^ascii:]]*$`)
+	quotedName = regexp.MustCompile(`^"((?:[^"]|"")+)"$`)
+)
+
+// maxNameBytes is PostgreSQL's limit, past which it cuts a name short.
+const maxNameBytes = 63
+
+func readHostname(f *field) {
+	f.Source.Host = strings.TrimSuffix(strings.TrimPrefix(f.text, "["), "]")
+	if !isHost(f.Source.Host) {
+		f.fail("must be one host name or IP address, with the port in `port`")
+	}
+}
+
+func readSlot(f *field) {
+	if f.Source.Slot = f.text; slotName.MatchString(f.text) {
+		return
+	}
+	suggestion := ""
+	if f.quote(f.text) != unquotable && len(f.text) <= maxNameBytes {
+		suggestion = notSlot.ReplaceAllString(strings.ToLower(f.text), "_")
+	}
+	f.report(f.at, suggestion, "a slot's name has at most 63 lower-case letters, digits and underscores")
+}
+
+func readPlugin(f *field) {
+	if strings.EqualFold(f.text, "decoderbufs") || strings.HasPrefix(f.text, "wal2json") {
+		f.refuse("walrock reads only pgoutput, which is built into PostgreSQL; write pgoutput, and choose a new slot.name")
+		return
+	}
+	oneOf(f, "pgoutput")
+}
+
+// readPublication reads the name as PostgreSQL does when Flink pastes it into SQL.
+func readPublication(f *field) {
+	name := ""
+	if parts := quotedName.FindStringSubmatch(f.text); parts != nil {
+		name = strings.ReplaceAll(parts[1], `""`, `"`)
+	} else if identifier.MatchString(f.text) {
+		name = strings.Map(lowerASCII, f.text)
+	}
+	if f.Source.Publication = name; name == "" || len(name) > maxNameBytes {
+		f.fail(`must be an SQL name of at most 63 bytes; write one with other characters than letters, digits and _ as '"my-name"'`)
+	}
+}
+
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}

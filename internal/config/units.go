@@ -1,0 +1,105 @@
+package config
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // the binary must know the zones on a machine that does not
+)
+
+const maxInt = math.MaxInt32
+
+var quantity = regexp.MustCompile(`^([0-9]+)\s*(\pL*)$`)
+
+// durationUnits are Flink's. A bare number is milliseconds.
+var durationUnits = unitTable(map[int64]string{
+	int64(24 * time.Hour):   "d day days",
+	int64(time.Hour):        "h hour hours",
+	int64(time.Minute):      "m min minute minutes",
+	int64(time.Second):      "s sec secs second seconds",
+	int64(time.Millisecond): " ms milli millis millisecond milliseconds",
+	int64(time.Microsecond): "µs micro micros microsecond microseconds",
+	int64(time.Nanosecond):  "ns nano nanos nanosecond nanoseconds",
+})
+
+// sizeUnits are all powers of 1024, as in Flink's own settings and PostgreSQL's.
+var sizeUnits = unitTable(map[int64]string{
+	1: " b", 1 << 10: "k kb kib", 1 << 20: "m mb mib", 1 << 30: "g gb gib", 1 << 40: "t tb tib",
+})
+
+func unitTable(spellings map[int64]string) map[string]int64 {
+	units := map[string]int64{}
+	for scale, words := range spellings {
+		for word := range strings.SplitSeq(words, " ") {
+			units[word] = scale
+		}
+	}
+	return units
+}
+
+// scaled reads a whole number and a unit. It returns -1 for anything else.
+func scaled(text string, units map[string]int64) int64 {
+	parts := quantity.FindStringSubmatch(text)
+	if parts == nil {
+		return -1
+	}
+	n, err := strconv.ParseInt(parts[1], 10, 64)
+	scale := units[strings.ToLower(parts[2])]
+	if err != nil || scale == 0 || n > math.MaxInt64/scale {
+		return -1
+	}
+	return n * scale
+}
+
+func (f *field) duration(least time.Duration) time.Duration {
+	d := time.Duration(scaled(f.text, durationUnits))
+	if d < least {
+		f.fail("must be a whole number and a unit, such as 30s or 5min, and at least %v", least)
+	}
+	return d
+}
+
+func (f *field) millis(least, most int) time.Duration {
+	return time.Duration(f.integer(least, most)) * time.Millisecond
+}
+
+func (f *field) size(leastMiB int64) int64 {
+	n := scaled(f.text, sizeUnits)
+	if n < leastMiB<<20 {
+		f.fail("must be a whole number and a unit, such as 256MiB or 4GiB, and at least %dMiB", leastMiB)
+	}
+	return n
+}
+
+var zoneOffset = regexp.MustCompile(`^(GMT|UTC)?([+-])(0?\d|1[0-8])(?::?([0-5]\d))?$`)
+
+func readZone(f *field) {
+	if f.text == "systemDefault" {
+		f.ignore("walrock does not depend on the machine's zone, and uses UTC unless one is named")
+		return
+	}
+	f.Pipeline.ZoneStated = true
+	if parts := zoneOffset.FindStringSubmatch(f.text); parts != nil {
+		hours, _ := strconv.Atoi(parts[3])
+		minutes, _ := strconv.Atoi(parts[4]) // zero when absent
+		name := "GMT" + parts[2] + time.Date(0, 1, 1, hours, minutes, 0, 0, time.UTC).Format("15:04")
+		if parts[1] != "GMT" {
+			// PostgreSQL reads UTC+8 as west of Greenwich and Java as east, so nothing is guessed.
+			f.report(f.at, name, "is not a time zone")
+		}
+		seconds := hours*3600 + minutes*60
+		if parts[2] == "-" {
+			seconds = -seconds
+		}
+		f.Pipeline.Zone = time.FixedZone(name, seconds)
+		return
+	}
+	zone, err := time.LoadLocation(f.text)
+	if err != nil || f.text == "Local" || f.text == "localtime" {
+		f.fail("is not a time zone; write one like Asia/Shanghai, UTC or GMT+08:00")
+		return
+	}
+	f.Pipeline.Zone = zone
+}
