@@ -18,7 +18,7 @@ var (
 	jdbcURL = regexp.MustCompile(`(?is)^jdbc:(?:mysql|mariadb|starrocks)(?::(?:loadbalance|replication|failover|sequential))?://` +
 		`([^/?]*)(?:/[^?@]*)?(?:\?(.*))?$`)
 	hostProperty = regexp.MustCompile(`[(,]\s*(\w+)\s*=\s*([^(),]*)`)
-	hostSublist  = regexp.MustCompile(`^\[(.*[,.(].*)\]$`)
+	hostSublist  = regexp.MustCompile(`^\[([^\]]*[,.(][^\]]*)\]$`)
 )
 
 // readJDBCURL takes the hosts and the TLS settings. The URL may hold a password, so no message shows any of it.
