@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -84,24 +85,23 @@ func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.
 
 var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?([^']*(?:'.'[^']*)*)`)
 
-// reportSyntax prefers our own account of a slip, since the parser often blames a neighbouring line.
+// reportSyntax adds our own account of any slip, since the parser often blames a neighbouring line.
 func (l *loader) reportSyntax(data []byte, err error) {
 	// The parser quotes single characters that it expected, and the name of an unknown
 	// alias, which is a password that starts with *.
 	parts := syntaxError.FindStringSubmatch(err.Error())
 	message := strings.TrimSpace(parts[2])
 	if strings.HasPrefix(message, "unknown anchor") {
-		message = "a value starts with * and is no alias; quote it"
+		message = "unknown alias"
+		l.findTypingSlips(data, []slip{slipLike(linePrefix+`: +\*\w`, "has a value that starts with *; unless it is an alias, put it in quotes")})
 	}
 	if strings.Contains(message, "UTF-8") {
 		l.findTypingSlips(data, []slip{{func(line []byte) bool { return !utf8.Valid(line) }, "is not UTF-8; save the file as UTF-8"}})
 	}
 	l.findTypingSlips(data, lookAlikeSlips)
 	l.findTypingSlips(data, syntaxSlips)
-	if len(l.problems) == 0 {
-		line, _ := strconv.Atoi(parts[1]) // zero when the parser names none
-		l.report(Position{File: l.file, Line: line}, "", "not valid YAML here or just below: %s", message)
-	}
+	line, _ := strconv.Atoi(parts[1]) // zero when the parser names none
+	l.report(Position{File: l.file, Line: line}, "", "not valid YAML: %s", message)
 }
 
 // slip is a common way to mistype a line of YAML.
@@ -114,6 +114,18 @@ const linePrefix = `^[ \t]*(?:- +)?[\w.-]+`
 
 func slipLike(pattern, message string) slip { return slip{regexp.MustCompile(pattern).Match, message} }
 
+// slipAfterKey looks only after a real option, so that a line of a long expression is not blamed.
+func slipAfterKey(pattern, message string) slip {
+	re := regexp.MustCompile(`^[ \t]*(?:- +)?([\w.-]+)` + pattern)
+	return slip{func(line []byte) bool {
+		parts := re.FindSubmatch(line)
+		return parts != nil && slices.ContainsFunc(blocks, func(b block) bool {
+			o, _ := b.find(string(parts[1]))
+			return o != nil
+		})
+	}, message}
+}
+
 // lookAlikeSlips may leave valid YAML that means something else.
 var lookAlikeSlips = []slip{
 	slipLike(linePrefix+` *：`, "has a full-width colon (：); type an ASCII colon and a space"),
@@ -122,8 +134,9 @@ var lookAlikeSlips = []slip{
 
 var syntaxSlips = []slip{
 	slipLike(`^ *\t`, "is indented with a tab; YAML needs spaces"),
-	slipLike(linePrefix+`:[^\s\x{a0}\x{3000}/]`, "needs a space after the colon"),
-	slipLike(linePrefix+` *=`, "has = after its key; YAML needs `key: value`"),
+	slipLike("^```", "is a Markdown fence; remove it"),
+	slipAfterKey(`:[^\s\x{a0}\x{3000}]`, "needs a space after the colon"),
+	slipAfterKey(` *=`, "has = after its key; YAML needs `key: value`"),
 	slipLike(linePrefix+": +[@%`]", "has a value that starts with @, % or a backtick; put the value in quotes"),
 	slipLike(`^[ \t]*(?:- +)?projection: +\*(?:[\s,]|$)`, `has a value that starts with *; write \* or put the value in quotes`),
 	slipLike(linePrefix+`: +[^'"#{\[\s][^#]*: `, "has a value that holds a colon and a space; put the value in quotes"),

@@ -89,7 +89,8 @@ func TestSlipsAreNamed(t *testing.T) {
 		{"port: ", "port = ", ":5: the line has ="},
 		{"source-secret", "@x", ":7: the line has a value that starts with @"},
 		{"source-secret", "a: b", ":7: the line has a value that holds a colon"},
-		{"source-secret", "*x", "starts with * and is no alias"},
+		{"source-secret", "*x", ":7: the line has a value that starts with *"},
+		{"source:", "```yaml\nsource:", ":1: the line is a Markdown fence"},
 		{"source-secret", "!x y", ":7: source.password: starts with !"},
 		{"source-secret", "&x y", ":7: source.password: starts with &"},
 		{"source-secret", "#x", ":7: source.password: has no value"},
@@ -110,6 +111,9 @@ func TestSlipsAreNamed(t *testing.T) {
 		{"debezium.publication.name: flink_pub", "debezium: {publication: {name: p}}", "options are not nested"},
 	} {
 		wantProblem(t, strings.Replace(tutorial(t), c.from, c.to, 1), c.want)
+	}
+	if got := problemsOf(t, transform("filter: >", "  a = 1 AND", "  b::int > 0").String()+"- x").Error(); strings.Contains(got, "the line") {
+		t.Errorf("an expression is blamed for another line's slip: %s", got)
 	}
 	wantProblem(t, "# nothing\n", "is empty")
 	wantProblem(t, "just text", "expected lines of `key: value`")
@@ -167,5 +171,5 @@ func TestAliasesAndLimits(t *testing.T) {
 	wantProblem(t, bomb, "aliases are expanded")
 	wantProblem(t, "source: &a [*a]", "aliases are expanded")
 	wantProblem(t, "source: "+strings.Repeat("[", 100000), "not valid YAML")
-	wantProblem(t, file{source: "tables: " + strings.Repeat("d.s.x{999},", 2000)}.String(), "patterns are too large")
+	wantProblem(t, file{source: "tables: d.s." + strings.Repeat("x{999}", 2000)}.String(), "patterns are too large")
 }

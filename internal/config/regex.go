@@ -8,8 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// maxProgramSize bounds the memory of a file's patterns, since x{999} is a thousand steps.
-const maxProgramSize = 2 * MaxFileSize
+const (
+	// maxProgramSize bounds the memory of a file's patterns, since x{999} is a thousand steps.
+	maxProgramSize = 2 * MaxFileSize
+	// programOverhead is what even an empty expression costs, in steps.
+	programOverhead = 50
+)
 
 var (
 	errTooLarge = errors.New("the file's patterns are too large")
@@ -19,7 +23,10 @@ var (
 )
 
 // compiler turns Java regular expressions into Go's, which match in linear time.
-type compiler struct{ spent int }
+type compiler struct {
+	spent int
+	known map[string]*regexp.Regexp // a long list repeats its database and schema in every entry
+}
 
 // compile returns an expression that matches whole names. With fold, it ignores ASCII case.
 func (c *compiler) compile(java string, fold bool) (*regexp.Regexp, error) {
@@ -30,22 +37,29 @@ func (c *compiler) compile(java string, fold bool) (*regexp.Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
+	anchored := "(?s)^(?:" + expr + ")$"
+	if fold {
+		anchored = "(?i)" + anchored
+	}
+	if re := c.known[anchored]; re != nil {
+		return re, nil
+	}
 	// Parsed alone first, so that "a)|(b" cannot break out of the anchors.
 	tree, err := syntax.Parse(expr, syntax.Perl)
 	if err != nil {
 		return nil, describeRegexError(java, err)
 	}
-	if c.spent += programSize(tree); c.spent > maxProgramSize {
+	if c.spent += programOverhead + programSize(tree); c.spent > maxProgramSize {
 		return nil, errTooLarge
 	}
-	flags := "(?s)"
-	if fold {
-		flags = "(?si)"
-	}
-	re, err := regexp.Compile(flags + "^(?:" + expr + ")$")
+	re, err := regexp.Compile(anchored)
 	if err != nil {
 		return nil, describeRegexError(java, err)
 	}
+	if c.known == nil {
+		c.known = map[string]*regexp.Regexp{}
+	}
+	c.known[anchored] = re
 	return re, nil
 }
 

@@ -62,9 +62,9 @@ func (c *Config) respell(p Pattern, threeParts bool, tables []change.TableName) 
 	return ""
 }
 
-// spell writes a name as a pattern. Commas part entries and spaces are trimmed, so both go by their codes.
+// spell writes a name as a pattern. Commas, spaces and backslashes mean something around an entry, so they go by their codes.
 func spell(name string) string {
-	return strings.NewReplacer(",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
+	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
 }
 
 // UnmatchedColumns returns each entry of a debezium.column option that matches none of
