@@ -61,7 +61,7 @@ var symptoms = []symptom{
 	{"ingestion slowdown", SlowDown, true, fixRate},
 	{"current running txns on db", SlowDown, true, fixRate},
 	{"txn num per be exceeds limit", SlowDown, true, fixRate},
-	{"exceed http cuncurrent limit", SlowDown, true, fixRate}, //nolint:misspell // StarRocks' spelling
+	{"exceed http cuncurrent limit", SlowDown, true, fixRate}, // sic
 	{"memory limit exceeded", SlowDown, true, fixMemory},
 	{"memory of ", SlowDown, false, fixMemory},
 	{"primary key memory usage exceeds the limit", SlowDown, true, fixOperator},
@@ -110,6 +110,9 @@ var symptoms = []symptom{
 	{"no partitions have data", Invalid, true, ""},
 	{"all partitions have no load data", Invalid, true, ""},
 	{"can not ", Invalid, false, ""},
+	{"precision should range", Invalid, true, ""},
+	{"type p must be greater", Invalid, true, ""},
+	{"in-memory index is not supported", Invalid, true, "remove the table property enable_persistent_index"},
 	{"cannot shorten", Invalid, true, ""},
 	{"json needs minimum length", Invalid, true, ""},
 	{"is not key column", Invalid, true, ""},

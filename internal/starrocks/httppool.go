@@ -117,7 +117,11 @@ func (p *httpPool) ask(ctx context.Context, to endpoint, r request) (*wire, answ
 		}
 	}
 	w.unwatch = context.AfterFunc(ctx, w.hangUp)
-	a, err := w.ask(r, p.options.RequestTimeout)
+	timeout := p.options.RequestTimeout
+	if r.isLoad {
+		timeout = p.options.ContinueTimeout
+	}
+	a, err := w.ask(r, timeout)
 	switch {
 	case err != nil:
 		w.discard()

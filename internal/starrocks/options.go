@@ -46,6 +46,7 @@ type Options struct {
 
 	ConnectTimeout      time.Duration // to connect and log in to one address; 10 s
 	RequestTimeout      time.Duration // for a statement, or one step of an HTTP exchange; 1 min
+	ContinueTimeout     time.Duration // for the answer to a load's headers; the request timeout
 	LoadTimeout         time.Duration // after which StarRocks aborts a load; 10 min
 	SchemaChangeTimeout time.Duration // to wait for an ALTER; 30 min
 }
@@ -56,6 +57,7 @@ const longestTimeout = 259200 * time.Second
 func (o *Options) fillDefaults() {
 	o.ConnectTimeout = cmp.Or(o.ConnectTimeout, 10*time.Second)
 	o.RequestTimeout = cmp.Or(o.RequestTimeout, time.Minute)
+	o.ContinueTimeout = cmp.Or(o.ContinueTimeout, o.RequestTimeout)
 	o.LoadTimeout = cmp.Or(o.LoadTimeout, 10*time.Minute)
 	o.SchemaChangeTimeout = cmp.Or(o.SchemaChangeTimeout, 30*time.Minute)
 	o.Compression = cmp.Or(o.Compression, NoCompression)
@@ -68,7 +70,7 @@ func (o *Options) validate() error {
 	switch {
 	case len(o.QueryAddresses) == 0 || len(o.LoadURLs) == 0:
 		return failure(Invalid, "StarRocks needs a query address and a load URL")
-	case min(o.ConnectTimeout, o.RequestTimeout, o.LoadTimeout, o.SchemaChangeTimeout) < 0:
+	case min(o.ConnectTimeout, o.RequestTimeout, o.ContinueTimeout, o.LoadTimeout, o.SchemaChangeTimeout) < 0:
 		return failure(Invalid, "a StarRocks timeout is negative")
 	case o.LoadTimeout > longestTimeout:
 		return failure(Invalid, "the load timeout is %s", o.LoadTimeout).withFix("use %s or less", longestTimeout)
@@ -112,7 +114,7 @@ func endpointOf(u *url.URL) endpoint {
 	if secure {
 		port = "443"
 	}
-	return endpoint{net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)), secure}
+	return endpoint{net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), port)), secure}
 }
 
 // ownHeaders decide which rows a load writes, or frame the request.

@@ -92,15 +92,25 @@ func (p *sqlPool) run(ctx context.Context, work func(*session) error) error {
 		defer cancel()
 		conn, err := server.db.Conn(connecting)
 		if err != nil {
-			return true, sqlError(ctx, server.address, err, false)
+			return true, notReady(sqlError(ctx, server.address, err, false))
 		}
 		defer conn.Close()
 		s := &session{server, conn, p.options.RequestTimeout}
 		if err := s.exec(ctx, "SYNC"); err != nil {
-			return true, err
+			return true, notReady(err)
 		}
 		return false, work(s)
 	})
+}
+
+// notReady takes a front end that fails for no known reason before any work, as
+// one without a leader or a free connection does, for one that is down.
+func notReady(err error) error {
+	e := asError(err)
+	if e.Class == Unknown {
+		e.Class = Unreachable
+	}
+	return e
 }
 
 func (s *session) exec(ctx context.Context, statement string) error {
