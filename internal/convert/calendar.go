@@ -43,8 +43,9 @@ func (c column) toCalendar() conversion {
 		name = "date" // infinity is another moment here
 	}
 	if cal.instant {
-		name += " in " + c.zone().String()
-		if c.zone().String() != "UTC" {
+		// A fixed zone's name need not tell its offset.
+		name += " in " + c.zone().String() + time.Date(2020, 1, 1, 0, 0, 0, 0, c.zone()).Format(" -07:00")
+		if c.zone() != time.UTC {
 			cal.zone = c.zone()
 		}
 	}

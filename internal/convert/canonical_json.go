@@ -49,8 +49,7 @@ func canonicalValue(dst, s []byte, depth int) (out, rest []byte, ok bool) {
 // canonicalNumber spells a double that is a 64-bit integer as that integer, since
 // StarRocks prints 1.0 as 1.
 func canonicalNumber(dst, number []byte) []byte {
-	isInteger := skipDigits(number, 1) == len(number) && jsonIntegers.has(number)
-	if isInteger && string(number) != "-0" {
+	if isPlainInteger(number) && jsonIntegers.has(number) {
 		return append(dst, number...)
 	}
 	switch f, ok := parseFloat(number, 64); {

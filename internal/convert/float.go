@@ -48,6 +48,9 @@ func (c column) fromFloat(exact conversion) conversion {
 	}
 	// A real in a DOUBLE keeps its binary value, as it does when either database widens the column.
 	toBits, round := floatBits(c.to), c.Round
+	if toBits < bits {
+		name += " as float32"
+	}
 	return conversion{name: name, encode: func(dst []byte, v change.Value) (out []byte, err error) {
 		if isNonFinite(v) {
 			return appendPlain(dst, v), nil
@@ -58,7 +61,7 @@ func (c column) fromFloat(exact conversion) conversion {
 			return dst, errMalformed
 		case math.Abs(f) > math.MaxFloat32:
 			return dst, errTooLarge
-		case float64(float32(f)) == f:
+		case float64(float32(f)) == f, printsAs(f, 32, v):
 		case !round:
 			return dst, errDigits
 		default:

@@ -203,7 +203,7 @@ func (d *document) number(dst []byte, i int) (out []byte, end int) {
 		return dst, d.fail(errMalformed)
 	}
 	number := d.text[i:end]
-	if exponent == end && (len(number) <= safeNumberLength || skipDigits(number, 1) == len(number) && jsonIntegers.has(number)) {
+	if exponent == end && (len(number) <= safeNumberLength || isPlainInteger(number) && jsonIntegers.has(number)) {
 		return dst, end
 	}
 	f, ok := parseFloat(number, 64)

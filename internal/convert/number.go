@@ -54,7 +54,7 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 	quoted := kind == change.SinkLargeInt
 	whole := decimalEncoder(len(bounds.highest), 0, round)
 	return func(dst []byte, v change.Value) ([]byte, error) {
-		if !quoted && len(v) > 0 && len(v) < len(bounds.highest) && v[0] != '0' && skipDigits(v, 0) == len(v) {
+		if !quoted && isPlainInteger(v) && bounds.has(v) {
 			return append(dst, v...), nil
 		}
 		out, err := whole(dst, v)
@@ -70,6 +70,15 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 		}
 		return append(out[:len(dst)], text...), err
 	}
+}
+
+// isPlainInteger reports whether v is an integer in its one spelling, with no leading zero and no -0.
+func isPlainInteger(v []byte) bool {
+	first := 0
+	if len(v) > 1 && v[0] == '-' {
+		first = 1
+	}
+	return len(v) > 0 && (v[first] != '0' || len(v) == 1) && skipDigits(v, first) == len(v)
 }
 
 // has reports whether an integer with no leading zeros is in the range.

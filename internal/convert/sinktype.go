@@ -16,10 +16,7 @@ const (
 // has exactly that length.
 func SinkType(t change.Type, key bool, opts Options) change.SinkType {
 	to := valueType(t, opts)
-	if !key {
-		return to
-	}
-	if isInteger(to) && t.Kind != change.Text || to.Kind == change.SinkBoolean || isCalendar(to) {
+	if !key || keyWidth(to) > 0 && !isInterval(t) { // distinct intervals can have the same microseconds
 		return to
 	}
 	return varchar(KeyLimit)

@@ -71,6 +71,8 @@ func (c column) keyForm() form {
 			}
 			return append(dst, v...), nil
 		}}
+	case c.Flink && isMoney(from):
+		return form{name: "money as number", rewrite: c.moneyAsNumber()}
 	case from.Kind != change.Decimal, c.Flink && c.Decimal == DecimalString:
 	case from.Precision == 0:
 		return form{name: "trimmed number", rewrite: func(dst, v []byte) ([]byte, error) {

@@ -9,7 +9,8 @@ func Holds(have, want change.SinkType) bool {
 	case isString(have):
 		return capacity(have) >= lengthAsText(want)
 	case isInteger(have):
-		return isInteger(want) && integers[have.Kind].size >= integers[want.Kind].size
+		whole, scale, ok := exactDigits(want)
+		return want.Kind == have.Kind || ok && scale == 0 && whole < len(integers[have.Kind].highest)
 	case have.Kind == change.SinkDecimal:
 		whole, scale, ok := exactDigits(want)
 		return ok && have.Precision-have.Scale >= whole && have.Scale >= scale
@@ -34,8 +35,8 @@ func Merge(a, b change.SinkType) change.SinkType {
 	wholeA, scaleA, exactA := exactDigits(a)
 	wholeB, scaleB, exactB := exactDigits(b)
 	scale := max(scaleA, scaleB)
-	if precision := max(wholeA, wholeB) + scale; exactA && exactB && precision <= maxPrecision {
-		candidates = append(candidates, decimal(precision, scale))
+	if precision := max(wholeA, wholeB) + scale; exactA && exactB && precision <= maxPrecision && (!isInteger(a) || !isInteger(b)) {
+		return decimal(precision, scale)
 	}
 	if a.Elem != nil && b.Elem != nil {
 		elem := Merge(*a.Elem, *b.Elem)
