@@ -12,7 +12,8 @@ export CGO_ENABLED = 0
 
 # End-to-end tests mostly wait, so more of them than there are cores run at once.
 # Go's test cache cannot see the binary that they build, hence -count=1.
-E2E := go test -count=1 -parallel 8 ./e2e
+# Run inside its directory, go test shows which tests were left out.
+E2E := go test -C e2e -count=1 -parallel 8
 
 .PHONY: build lint test unit e2e test-versions soak fuzz demo bench clean
 
@@ -28,7 +29,7 @@ lint: bin/golangci-lint
 test: lint unit e2e
 
 unit:
-	go test ./cmd/... ./internal/...
+	go test $$(go list ./... | grep -v /e2e$$)
 
 e2e:
 	$(E2E) -timeout 20m
