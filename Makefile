@@ -42,7 +42,7 @@ test-postgres-%: $(PG_CACHE)/postgres-%/bin/postgres
 .PRECIOUS: $(PG_CACHE)/postgres-%/bin/postgres
 $(PG_CACHE)/postgres-%/bin/postgres:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches each PostgreSQL version.' >&2; exit 1; }
-	micromamba create --quiet --yes --prefix '$(PG_CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*'
+	micromamba create --quiet --yes --prefix '$(PG_CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*' tzdata
 
 soak:
 	@go test ./e2e -list Torture | grep -q Torture || { echo 'No torture test was found.' >&2; exit 1; }
