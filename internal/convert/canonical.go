@@ -69,7 +69,7 @@ func canonicalArray(elem Canonical, cut func(s []byte) (first, rest []byte)) Can
 			dst = append(dst, 0xff, 0xff, 0xff, 0xff) // stays so for NULL
 			if string(first) != "null" {
 				dst = elem(dst, first)
-				binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start)) //nolint:gosec // values are far below 4 GiB
+				binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start))
 			}
 		}
 		return dst

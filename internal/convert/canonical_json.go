@@ -27,11 +27,11 @@ func canonicalValue(dst, s []byte, depth int) (out, rest []byte, ok bool) {
 	case '"':
 		inside, rest, ok := cutQuoted(s)
 		if bytes.IndexByte(inside, '\\') < 0 {
-			return appendRequoted(dst, inside), rest, ok
+			return appendString(dst, inside), rest, ok
 		}
 		out = appendUnescaped(dst, inside)
 		end := len(out)
-		out = appendRequoted(out, out[len(dst):])
+		out = appendString(out, out[len(dst):])
 		return append(out[:len(dst)], out[end:]...), rest, ok
 	}
 	for _, word := range [...]string{"true", "false", "null"} {

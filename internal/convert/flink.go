@@ -15,7 +15,7 @@ const javaPlainZeros = 6
 func appendJavaDecimal(dst, v []byte) ([]byte, error) {
 	d, err := parseDecimal(v)
 	if err != nil || len(d.whole) > 0 || len(d.fraction) <= javaPlainZeros || !allZeros(d.fraction[:javaPlainZeros]) {
-		return append(dst, v...), nil //nolint:nilerr // NaN keeps its text
+		return append(dst, v...), nil // NaN too keeps its text
 	}
 	digits := bytes.TrimLeft(d.fraction, "0")
 	if len(digits) == 0 {
@@ -61,7 +61,7 @@ func appendHstore(dst, v []byte) ([]byte, error) {
 			start := len(out)
 			out = appendUnslashed(out, text)
 			end := len(out)
-			out, _ = appendString(out, out[start:end])
+			out = appendString(out, out[start:end])
 			out, v = append(out[:start], out[end:]...), rest
 		case bytes.HasPrefix(v, []byte("=>")):
 			out, v = append(out, ':'), v[2:]

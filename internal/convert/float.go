@@ -20,7 +20,7 @@ func floatBits(t change.SinkType) int {
 
 // parseFloat borrows v as a string, since a conversion would allocate for a long one.
 func parseFloat(v []byte, bits int) (f float64, ok bool) {
-	f, err := strconv.ParseFloat(unsafe.String(unsafe.SliceData(v), len(v)), bits) //nolint:gosec // ParseFloat keeps no reference
+	f, err := strconv.ParseFloat(unsafe.String(unsafe.SliceData(v), len(v)), bits)
 	return f, err == nil
 }
 

@@ -34,7 +34,7 @@ func (c column) toJSON() conversion {
 		if !mayRepeat {
 			return doc.appendTo(dst)
 		}
-		set := keySets.Get().(*keySet) //nolint:errcheck,forcetypeassert // the pool holds nothing else
+		set := keySets.Get().(*keySet)
 		defer keySets.Put(set)
 		set.hashes, doc.keys = set.hashes[:0], set
 		return doc.appendTo(dst)
@@ -45,8 +45,9 @@ func (c column) toJSON() conversion {
 // number that has to be spelled as a double.
 type document struct {
 	text    []byte
-	copied  int // how much of text is in the output
-	seen    uint64
+	out     []byte
+	copied  int     // how much of text is in out
+	wide    bool    // some string is not ASCII
 	keys    *keySet // nil if keys cannot repeat
 	round   bool
 	altered bool
@@ -58,7 +59,8 @@ func (d *document) appendTo(dst []byte) ([]byte, error) {
 		return dst, errJSONSize
 	}
 	start := skipSpace(d.text, 0)
-	out, end := d.value(dst, start, 0)
+	d.out, d.copied = dst, start
+	end := d.value(start, 0)
 	switch {
 	case end < 0:
 		return dst, d.misfit
@@ -66,11 +68,10 @@ func (d *document) appendTo(dst []byte) ([]byte, error) {
 		return dst, errMalformed
 	case d.text[start] == 'n':
 		return dst, errJSONNull
-	case d.seen&highBits != 0 && !utf8.Valid(d.text):
+	case d.wide && !utf8.Valid(d.text):
 		return dst, errEncoding
 	}
-	d.copied = max(d.copied, start)
-	out = append(out, d.text[d.copied:end]...)
+	out := append(d.out, d.text[d.copied:end]...)
 	if d.altered {
 		return out, ErrAltered
 	}
@@ -83,22 +84,22 @@ func (d *document) fail(m *Misfit) int {
 	return -1
 }
 
-func (d *document) value(dst []byte, i, depth int) (out []byte, end int) {
+func (d *document) value(i, depth int) int {
 	switch byteAt(d.text, i) {
 	case '"':
-		return dst, d.string(i)
+		return d.string(i)
 	case '{':
-		return d.container(dst, i, depth+1, '}')
+		return d.container(i, depth+1, '}')
 	case '[':
-		return d.container(dst, i, depth+1, ']')
+		return d.container(i, depth+1, ']')
 	case 't':
-		return dst, d.word(i, "true")
+		return d.word(i, "true")
 	case 'f':
-		return dst, d.word(i, "false")
+		return d.word(i, "false")
 	case 'n':
-		return dst, d.word(i, "null")
+		return d.word(i, "null")
 	}
-	return d.number(dst, i)
+	return d.number(i)
 }
 
 func (d *document) word(i int, word string) int {
@@ -108,33 +109,38 @@ func (d *document) word(i int, word string) int {
 	return d.fail(errMalformed)
 }
 
-func (d *document) container(dst []byte, i, depth int, closer byte) (out []byte, end int) {
+func (d *document) container(i, depth int, closer byte) int {
 	if depth > maxJSONDepth {
-		return dst, d.fail(errJSONDepth)
+		return d.fail(errJSONDepth)
 	}
 	text := d.text
 	if i = skipSpace(text, i+1); byteAt(text, i) == closer {
-		return dst, i + 1
+		return i + 1
 	}
 	for members := 1; ; members++ {
 		if closer == '}' {
 			if i = d.key(i); i < 0 {
-				return dst, -1
+				return -1
 			}
 		}
-		if dst, i = d.value(dst, i, depth); i < 0 {
-			return dst, -1
+		if byteAt(text, i) == '"' { // the commonest value, spared a call
+			i = d.string(i)
+		} else {
+			i = d.value(i, depth)
+		}
+		if i < 0 {
+			return -1
 		}
 		switch i = skipSpace(text, i); byteAt(text, i) {
 		case ',':
 			i = skipSpace(text, i+1)
 		case closer:
 			if closer == '}' && d.keys != nil && d.keys.popHasRepeat(members) {
-				return dst, d.fail(errJSONRepeat)
+				return d.fail(errJSONRepeat)
 			}
-			return dst, i + 1
+			return i + 1
 		default:
-			return dst, d.fail(errMalformed)
+			return d.fail(errMalformed)
 		}
 	}
 }
@@ -153,25 +159,37 @@ func (d *document) key(i int) int {
 	case d.keys != nil:
 		d.keys.push(d.text[i+1 : end-1])
 	}
+	if rest := d.text[end:]; len(rest) > 2 && string(rest[:2]) == ": " && rest[2] > ' ' { // as jsonb prints it
+		return end + 2
+	}
 	if end = skipSpace(d.text, end); byteAt(d.text, end) != ':' {
 		return d.fail(errMalformed)
 	}
 	return skipSpace(d.text, end+1)
 }
 
+// string finds the end of a string. Most are plain ASCII, and need only this loop.
 func (d *document) string(i int) int {
 	text := d.text
-	for i++; i < len(text); {
-		if len(text)-i >= 8 {
-			w := binary.LittleEndian.Uint64(text[i:])
-			d.seen |= w
-			marks := specials(w)
-			if marks == 0 {
-				i += 8
-				continue
+	for i++; len(text)-i >= 8; i += 8 {
+		if marks := suspects(binary.LittleEndian.Uint64(text[i:])) & highBits; marks != 0 {
+			if i += bits.TrailingZeros64(marks) / 8; text[i] == '"' {
+				return i + 1
 			}
-			i += bits.TrailingZeros64(marks) / 8
+			return d.restOfString(i)
 		}
+	}
+	if len(text) >= 8 && i < len(text) { // the last word, without the bytes that were read
+		marks := suspects(binary.LittleEndian.Uint64(text[len(text)-8:])>>(8*(i+8-len(text)))) & highBits
+		if end := i + bits.TrailingZeros64(marks)/8; byteAt(text, end) == '"' {
+			return end + 1
+		}
+	}
+	return d.restOfString(i)
+}
+
+func (d *document) restOfString(i int) int {
+	for text := d.text; i < len(text); {
 		switch c := text[i]; {
 		case c == '"':
 			return i + 1
@@ -187,8 +205,16 @@ func (d *document) string(i int) int {
 		case c < ' ':
 			return d.fail(errMalformed)
 		default:
-			d.seen |= uint64(c)
+			d.wide = d.wide || c >= utf8.RuneSelf
 			i++
+		}
+		for ; len(text)-i >= 8; i += 8 {
+			w := binary.LittleEndian.Uint64(text[i:])
+			d.wide = d.wide || w&highBits != 0
+			if marks := specials(w); marks != 0 {
+				i += bits.TrailingZeros64(marks) / 8
+				break
+			}
 		}
 	}
 	return d.fail(errMalformed)
@@ -197,33 +223,34 @@ func (d *document) string(i int) int {
 // StarRocks keeps these integers exactly, and every other number as a double.
 var jsonIntegers = integerRange{highest: "18446744073709551615", lowest: "9223372036854775808"}
 
-func (d *document) number(dst []byte, i int) (out []byte, end int) {
+func (d *document) number(i int) int {
 	end, exponent := scanNumber(d.text, i)
 	if end < 0 {
-		return dst, d.fail(errMalformed)
+		return d.fail(errMalformed)
 	}
 	number := d.text[i:end]
 	if exponent == end && (len(number) <= safeNumberLength || isPlainInteger(number) && jsonIntegers.has(number)) {
-		return dst, end
+		return end
 	}
 	f, ok := parseFloat(number, 64)
 	switch {
 	case !ok:
-		return dst, d.fail(errJSONRange)
+		return d.fail(errJSONRange)
 	case printsAs(f, 64, number):
 	case !d.round:
-		return dst, d.fail(errJSONNumber)
+		return d.fail(errJSONNumber)
 	default:
 		d.altered = true
 	}
 	// With an exponent, a long integer passes the versions that would refuse it.
-	dst = strconv.AppendFloat(append(dst, d.text[d.copied:i]...), f, 'e', -1, 64)
+	d.out = strconv.AppendFloat(append(d.out, d.text[d.copied:i]...), f, 'e', -1, 64)
 	d.copied = end
-	return dst, end
+	return end
 }
 
 func skipSpace(text []byte, i int) int {
-	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
+	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
+	for uint(i) < uint(len(text)) && text[i] <= ' ' && spaces>>(text[i]&63)&1 != 0 {
 		i++
 	}
 	return i

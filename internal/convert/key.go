@@ -67,12 +67,7 @@ func KeyFromSink(to change.SinkType) func(dst, selected []byte) []byte {
 	case isInteger(to) && to.Kind != change.SinkLargeInt:
 		return appendAsIs
 	}
-	return appendRequoted
+	return appendString
 }
 
 func appendAsIs(dst, text []byte) []byte { return append(dst, text...) }
-
-func appendRequoted(dst, text []byte) []byte {
-	dst, _ = appendString(dst, text)
-	return dst
-}

@@ -3,16 +3,26 @@ package convert
 import (
 	"bytes"
 	"slices"
+	"strconv"
 )
+
+// moneyDigits is the currency's digits after the point, as the user stated them.
+func (c column) moneyDigits() int {
+	if c.MoneyDigits == nil {
+		return 2
+	}
+	return *c.MoneyDigits
+}
+
+func (c column) moneyName(as string) string {
+	return "money with " + strconv.Itoa(c.moneyDigits()) + " digits as " + as
+}
 
 // moneyAsNumber rewrites an amount as a plain decimal. Symbols and separators
 // follow lc_monetary, so the point is told by the digits after it: no locale
 // ends an amount with a group of two. Other currencies need MoneyDigits.
 func (c column) moneyAsNumber() rewrite {
-	stated := -1
-	if c.MoneyDigits != nil {
-		stated = *c.MoneyDigits
-	}
+	stated := c.moneyDigits()
 	return func(dst, v []byte) ([]byte, error) {
 		out := dst
 		if bytes.ContainsAny(v, "-(") {

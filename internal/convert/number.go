@@ -30,7 +30,7 @@ func (c column) toNumber() conversion {
 	case from.Kind == change.Bool:
 		return conversion{name: "boolean", encode: through(boolEncoder("1", "0"), exact.encode)}
 	case isMoney(from):
-		return conversion{"money as " + exact.name, through(c.moneyAsNumber(), exact.encode), exact.lossy}
+		return conversion{c.moneyName(exact.name), through(c.moneyAsNumber(), exact.encode), exact.lossy}
 	case isInterval(from):
 		return conversion{"microseconds", through(appendIntervalMicros, exact.encode), true}
 	}
@@ -53,10 +53,7 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 	// StarRocks reads a LARGEINT as text, and a JSON number above 64 bits is not safe.
 	quoted := kind == change.SinkLargeInt
 	whole := decimalEncoder(len(bounds.highest), 0, round)
-	return func(dst []byte, v change.Value) ([]byte, error) {
-		if !quoted && isPlainInteger(v) && bounds.has(v) {
-			return append(dst, v...), nil
-		}
+	general := func(dst []byte, v change.Value) ([]byte, error) {
 		out, err := whole(dst, v)
 		if refused(err) {
 			return dst, err
@@ -69,6 +66,16 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 			return out, err
 		}
 		return append(out[:len(dst)], text...), err
+	}
+	if quoted {
+		return general
+	}
+	safeLength := len(bounds.highest) - 1
+	return func(dst []byte, v change.Value) ([]byte, error) {
+		if isPlainInteger(v) && (len(v) <= safeLength || bounds.has(v)) {
+			return append(dst, v...), nil
+		}
+		return general(dst, v)
 	}
 }
 
@@ -188,7 +195,7 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // skipDigits returns the index of the first byte from i on that is not a digit.
 func skipDigits(v []byte, i int) int {
-	for i < len(v) && isDigit(v[i]) {
+	for uint(i) < uint(len(v)) && isDigit(v[i]) {
 		i++
 	}
 	return i

@@ -3,7 +3,6 @@ package convert
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -16,71 +15,73 @@ const (
 )
 
 // specials marks the bytes of a word that JSON must escape. Only the lowest mark is sure.
-func specials(w uint64) uint64 {
-	return ((w - lowBits*' ') | (w ^ lowBits*'"' - lowBits) | (w ^ lowBits*'\\' - lowBits)) &^ w & highBits
+func specials(w uint64) uint64 { return suspects(w) &^ w & highBits }
+
+// suspects sets the high bit of the first byte that JSON must escape, and of bytes that are not ASCII.
+// Flipping one bit moves the quote next to the control characters, so that one test finds them all.
+func suspects(w uint64) uint64 {
+	return (w ^ lowBits*2 - lowBits*'!') | (w ^ lowBits*'\\' - lowBits)
 }
 
-// escapes has the letter that follows the backslash, or zero for a plain byte.
-var escapes = func() (table [256]byte) {
-	for c := range ' ' {
-		table[c] = 'u'
+// isPlainASCII reports whether v, as it is, can stand inside a JSON string. This is most text.
+func isPlainASCII(v []byte) bool {
+	if len(v) < 8 {
+		var all uint64
+		for _, c := range v {
+			all |= spellings[c]
+		}
+		return all&(^uint64(1<<spellingLength|0x7f)) == 0
 	}
-	table['"'], table['\\'], table['\n'], table['\r'], table['\t'] = '"', '\\', 'n', 'r', 't'
+	marks := suspects(binary.LittleEndian.Uint64(v)) | suspects(binary.LittleEndian.Uint64(v[len(v)-8:]))
+	for v = v[8:]; len(v) >= 16 && marks&highBits == 0; v = v[16:] {
+		marks |= suspects(binary.LittleEndian.Uint64(v)) | suspects(binary.LittleEndian.Uint64(v[8:]))
+	}
+	if len(v) > 8 {
+		marks |= suspects(binary.LittleEndian.Uint64(v))
+	}
+	return marks&highBits == 0
+}
+
+const spellingLength = 56 // where a spelling keeps its length
+
+// spellings has the bytes that stand for each byte in a JSON string, packed in a word.
+var spellings = func() (table [256]uint64) {
+	short := map[int]string{'"': `\"`, '\\': `\\`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+	for c := range table {
+		word := [8]byte{byte(c), 7: 1}
+		if text, ok := short[c]; ok {
+			word = [8]byte{text[0], text[1], 7: 2}
+		} else if c < ' ' {
+			word = [8]byte{'\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15], 7: 6}
+		}
+		table[c] = binary.LittleEndian.Uint64(word[:])
+	}
 	return table
 }()
 
-// appendString appends v as a JSON string. If v is all ASCII, it needs no check for UTF-8.
-func appendString(dst, v []byte) (out []byte, ascii bool) {
-	const slack = 16 // a whole word or the longest escape, and the quotes
-	n := len(dst)
-	out = slices.Grow(dst, len(v)+slack)
-	out = out[:cap(out)]
-	out[n] = '"'
-	n++
-	var seen uint64
-	for i := 0; i < len(v); {
-		if rest := len(v) - i; rest >= 8 {
-			w := binary.LittleEndian.Uint64(v[i:])
-			binary.LittleEndian.PutUint64(out[n:], w)
-			seen |= w
-			marks := specials(w)
-			if marks == 0 {
-				i, n = i+8, n+8
-				continue
-			}
-			plain := bits.TrailingZeros64(marks) / 8
-			i, n = i+plain, n+plain
-		} else if len(v) >= 8 {
-			// If the last word is plain, the part of it already written was written as it is.
-			if w := binary.LittleEndian.Uint64(v[len(v)-8:]); specials(w) == 0 {
-				n += rest
-				binary.LittleEndian.PutUint64(out[n-8:], w)
-				seen |= w
-				break
-			}
+// appendString appends v as a JSON string. It does not check for UTF-8.
+func appendString(dst, v []byte) []byte {
+	dst = append(slices.Grow(dst, len(v)+2), '"')
+	for len(v) > 0 {
+		plain := v
+		for len(v) >= 8 && specials(binary.LittleEndian.Uint64(v)) == 0 {
+			v = v[8:]
 		}
-		c := v[i]
-		i++
-		letter := escapes[c]
-		if letter == 0 {
-			seen |= uint64(c)
-			out[n] = c
-			n++
-			continue
+		if len(v) < len(plain) {
+			dst = append(dst, plain[:len(plain)-len(v)]...)
 		}
-		if need := len(v) - i + slack; len(out)-n < need {
-			out = slices.Grow(out[:n], need)
-			out = out[:cap(out)]
+		// Escapes come in clusters, so go on a little by the table, which needs no branch.
+		const stretch, longest = 16, 6
+		dst = slices.Grow(dst, stretch*longest+8)
+		room, n := (*[stretch*longest + 8]byte)(dst[len(dst):cap(dst)]), 0
+		next := v[:min(len(v), stretch)]
+		for _, c := range next {
+			binary.LittleEndian.PutUint64(room[n:], spellings[c])
+			n += int(spellings[c] >> spellingLength)
 		}
-		out[n], out[n+1] = '\\', letter
-		n += 2
-		if letter == 'u' {
-			out[n], out[n+1], out[n+2], out[n+3] = '0', '0', hexDigits[c>>4], hexDigits[c&15]
-			n += 4
-		}
+		dst, v = dst[:len(dst)+n], v[len(next):]
 	}
-	out[n] = '"'
-	return out[:n+1], seen&highBits == 0
+	return append(dst, '"')
 }
 
 // appendPlain quotes text that is known to need no escape.

@@ -80,6 +80,25 @@ func BenchmarkOrdersRow(b *testing.B) {
 	}
 }
 
+// BenchmarkOrdersRowFloor is what the same calls cost when they check nothing.
+func BenchmarkOrdersRowFloor(b *testing.B) {
+	kinds := []Encoder{
+		func(dst, v []byte) ([]byte, error) { return append(dst, v...), nil },
+		func(dst, v []byte) ([]byte, error) { return appendPlain(dst, v), nil },
+	}
+	values := make([][]byte, len(ordersRow))
+	for i, c := range ordersRow {
+		values[i] = []byte(c[1])
+	}
+	var buf []byte
+	for b.Loop() {
+		buf = buf[:0]
+		for i, v := range values {
+			buf, _ = kinds[i%2](buf, v)
+		}
+	}
+}
+
 func BenchmarkValue(b *testing.B) {
 	for _, c := range speedCases {
 		b.Run(c.name, func(b *testing.B) {

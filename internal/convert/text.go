@@ -50,7 +50,7 @@ func (c column) stringForm() form {
 	case isInterval(from) && c.Interval == IntervalISO:
 		return form{name: "ISO interval", rewrite: appendISOInterval}
 	case isMoney(from) && c.Decimal == DecimalString:
-		return form{name: "amount", rewrite: c.moneyAsText()}
+		return form{name: c.moneyName("text"), rewrite: c.moneyAsText()}
 	case c.Flink && from.Name == "hstore":
 		return form{name: "hstore as JSON", rewrite: appendHstore}
 	case c.Flink && from.Name == "point":
@@ -72,7 +72,7 @@ func (c column) keyForm() form {
 			return append(dst, v...), nil
 		}}
 	case c.Flink && isMoney(from):
-		return form{name: "money as number", rewrite: c.moneyAsNumber()}
+		return form{name: c.moneyName("padded text"), rewrite: c.moneyAsNumber()}
 	case from.Kind != change.Decimal, c.Flink && c.Decimal == DecimalString:
 	case from.Precision == 0:
 		return form{name: "trimmed number", rewrite: func(dst, v []byte) ([]byte, error) {
@@ -103,11 +103,13 @@ func stringEncoder(limit int, key, truncate bool) Encoder {
 			}
 			v, err = v[:end], ErrAltered
 		}
-		out, ascii := appendString(dst, v)
-		if !ascii && !utf8.Valid(v) {
+		if isPlainASCII(v) {
+			return appendPlain(dst, v), err
+		}
+		if !utf8.Valid(v) {
 			return dst, errEncoding
 		}
-		return out, err
+		return appendString(dst, v), err
 	}
 }
 

@@ -146,6 +146,7 @@ func TestSignaturesAreStable(t *testing.T) {
 		{zone("Asia/Tokyo"), "datetime in Asia/Tokyo +09:00", []string{"timestamptz"}},
 		{zone("Asia/Tokyo"), "datetime", []string{"timestamp", "key timestamp"}},
 		{Options{Flink: true}, "datetime to the second", []string{"key timestamp"}},
+		{Options{MoneyDigits: new(3)}, "money with 3 digits as number", []string{"money"}},
 		{Options{Binary: BinaryHex}, "hex", []string{"bytea"}},
 		{Options{Decimal: DecimalDouble}, "nearest float64", []string{"numeric"}},
 		{choices, "number", []string{"int4", "int8", "key int4"}},
@@ -214,7 +215,7 @@ func TestKeySize(t *testing.T) {
 	_, inner := KeySize(to, false)
 	_, last := KeySize(to, true)
 	const text = "a\"\\\n\x01\x00上海"
-	value := appendRequoted(nil, []byte(text))
+	value := appendString(nil, []byte(text))
 	if last(value) != len(text) || inner(value) != len(text)+2+1 {
 		t.Errorf("%s takes %d bytes last and %d before", value, last(value), inner(value))
 	}
