@@ -1,7 +1,7 @@
 # A real one-node StarRocks for the end-to-end tests:
 #
 #   docker compose up --wait
-#   WALROCK_STARROCKS='root@127.0.0.1:9030?http=127.0.0.1:8030' make e2e
+#   WALROCK_STARROCKS='mysql://root@127.0.0.1:9030?http=127.0.0.1:8030' make e2e
 services:
   starrocks:
     image: starrocks/allin1-ubuntu:${STARROCKS_VERSION:-3.5-latest}

@@ -1,0 +1,11 @@
+-- A misspelt key is refused with the nearest valid one, before anything is created.
+CREATE TABLE t (id int PRIMARY KEY);
+-- @pipeline source: {hostnam: 127.0.0.1}
+-- @run 2 run --listen off
+--   pipeline.yaml:
+--   source.hostnam
+--   hostname
+-- @source-returns SELECT count(*) FROM pg_replication_slots WHERE slot_name = '${slot}'
+--   0
+-- @pipeline source: {hostnam: null}
+-- @start

@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"walrock/examples"
+	"walrock/internal/testbed"
+)
+
+// The two runs take turns, since on a real StarRocks they use the same names.
+func TestTutorial(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"default identity": examples.TutorialPostgres,
+		"full identity":    strings.ReplaceAll(examples.TutorialPostgres, "-- ALTER TABLE", "ALTER TABLE"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			bed := testbed.New(t, testbed.Options{Tutorial: true})
+			bed.Exec(script)
+			bed.SourceReturns("SELECT relreplident FROM pg_class WHERE relname = 'orders'", name[:1])
+			bed.Start()
+			bed.Equal()
+			bed.Exec(`INSERT INTO orders (order_id, customer, amount, status) VALUES (5, 'dave', 42.00, 'new');
+				UPDATE orders SET status = 'paid' WHERE order_id = 2;
+				DELETE FROM orders WHERE order_id = 3;
+				UPDATE customers SET city = 'Lyon' WHERE customer_id = 3;`)
+			bed.Equal()
+			bed.SinkReturns("SELECT status, count(*), sum(amount) FROM orders GROUP BY status ORDER BY status",
+				"new | 2 | 45.10", "paid | 2 | 269.90")
+			checkTutorialStatus(t, bed.Status(), true)
+
+			bed.Stop()
+			bed.SourceReturns("SELECT active FROM pg_replication_slots", "f")
+			checkTutorialStatus(t, bed.Status(), false)
+		})
+	}
+}
+
+func checkTutorialStatus(t *testing.T, status testbed.Status, running bool) {
+	t.Helper()
+	if status.Slot.Name != "flink_starrocks" || status.Slot.Active != running {
+		t.Errorf("with walrock running=%t the slot is %+v", running, status.Slot)
+	}
+	for _, table := range []string{"orders", "customers"} {
+		listed := slices.ContainsFunc(status.Table("public."+table), func(entry testbed.TableStatus) bool {
+			return entry.Sink == "shop."+table && entry.State == testbed.Live
+		})
+		if !listed || len(status.Tables) != 2 {
+			t.Errorf("%s should be one of two live tables: %+v", table, status.Tables)
+		}
+	}
+}
+
+func TestInterruptFlushesAndAcknowledges(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, testbed.Options{})
+	bed.Configure("sink: {sink.buffer-flush.interval-ms: 300000}")
+	bed.Exec("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1);")
+	bed.Start()
+	bed.Equal()
+	// The first change after a quiet spell goes out at once, so the second is the one left waiting.
+	for _, id := range []string{"2", "3"} {
+		bed.Exec("INSERT INTO t VALUES (" + id + ");")
+	}
+	var written string
+	if err := bed.Session("main").QueryRow(t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&written); err != nil {
+		t.Fatal(err)
+	}
+	bed.SourceReturns(`SELECT write_lsn >= '`+written+`' FROM pg_stat_replication
+		WHERE pid = (SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}')`, "t")
+	if err := bed.Process.Stop(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	bed.Process = nil
+	bed.SinkReturns("SELECT id FROM t ORDER BY id", "1", "2", "3")
+	bed.SourceReturns("SELECT confirmed_flush_lsn >= '"+written+"' FROM pg_replication_slots WHERE slot_name = '${slot}'", "t")
+}
