@@ -65,12 +65,14 @@ func throughput(ctx context.Context, t *trial) (sample, error) {
 			return nil, err
 		}
 		elapsed := time.Since(began)
+		if loads.Rows > int64(t.work.rows) {
+			return nil, fmt.Errorf("%d rows arrived for %d, and a repeat could hide a loss", loads.Rows, t.work.rows)
+		}
 		usage, err := r.usage()
 		result := sample{rowsPerSecond: timedRows / elapsed.Seconds(), cpuPerRow: (usage.CPU - cpuBefore).Seconds() * 1e6 / timedRows}
 		if loads.Count > 0 { // Not a drain.
 			result[peakMemory] = float64(usage.PeakRSS) / mebibyte
 			result[loadCount], result[bytesPerRow] = float64(loads.Count), float64(loads.Bytes)/float64(loads.Rows)
-			result[surplusRows] = float64(loads.Rows - int64(t.work.rows))
 		}
 		return result, err
 	})

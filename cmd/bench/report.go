@@ -22,12 +22,10 @@ const (
 	coreShare     metric = "CPU, % of a core"
 	loadCount     metric = "loads"
 	bytesPerRow   metric = "bytes a row"
-	surplusRows   metric = "surplus rows"
 )
 
 var metrics = []metric{
-	rowsPerSecond, cpuPerRow, peakMemory, startTime, medianDelay, tailDelay, writeRate, memory, coreShare,
-	loadCount, bytesPerRow, surplusRows,
+	rowsPerSecond, cpuPerRow, peakMemory, startTime, medianDelay, tailDelay, writeRate, memory, coreShare, loadCount, bytesPerRow,
 }
 
 // A sample is what one trial measured.

@@ -17,8 +17,8 @@ import (
 var floors = [][]string{
 	{"internal/change", "internal/keys"},
 	{"internal/config", "internal/expr", "internal/convert", "internal/postgres", "internal/starrocks"},
-	{"internal/mapping", "internal/lane", "internal/state"},
-	{"internal/plan"},
+	{"internal/mapping", "internal/lane", "internal/state", "internal/connect"},
+	{"internal/plan", "internal/batch", "internal/courier", "internal/scan"},
 	{"internal/pipeline"},
 	{"internal/check", "internal/verify", "internal/web"},
 	{"cmd/walrock"},
