@@ -1,0 +1,169 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"walrock/internal/starsim/cluster"
+	"walrock/internal/starsim/sqlerr"
+	"walrock/internal/starsim/store"
+	"walrock/internal/starsim/syntax"
+	"walrock/internal/starsim/value"
+)
+
+const (
+	maxJSONBytes = 100 << 20
+	opField      = "__op"
+)
+
+// options is what a request's headers say about its body.
+type options struct {
+	header                      http.Header
+	strict, partial, stripArray bool
+	maxFilterRatio              float64
+}
+
+func readOptions(r *http.Request) (options, error) {
+	h := r.Header
+	isTrue := func(name string) bool { return strings.EqualFold(h.Get(name), "true") }
+	isBool := func(name string) bool {
+		return isTrue(name) || strings.EqualFold(cmp.Or(h.Get(name), "false"), "false")
+	}
+	o := options{header: h, strict: isTrue("strict_mode"), partial: isTrue("partial_update"), stripArray: isTrue("strip_outer_array")}
+	o.maxFilterRatio, _ = strconv.ParseFloat(h.Get("max_filter_ratio"), 64)
+	switch format := strings.ToLower(cmp.Or(h.Get("format"), "csv")); {
+	case slices.Contains([]string{"csv", "gzip", "bzip2", "lz4", "deflate", "zstd"}, format):
+		return o, sqlerr.NotSimulated("CSV loads")
+	case format != "json":
+		return o, errors.New("unknown data format, format=" + h.Get("format"))
+	case h.Get("compression") != "" && h.Get("Content-Encoding") != "":
+		return o, errors.New("Only one of http header content-encoding and compression can be set")
+	case r.ContentLength > maxJSONBytes && !isTrue("ignore_json_size"):
+		return o, fmt.Errorf("The size of this batch exceed the max size [%d] of json type data data [ %d ]. Set ignore_json_size to skip the check", maxJSONBytes, r.ContentLength)
+	case !isBool("strict_mode"):
+		return o, errors.New("Invalid strict mode format. Must be bool type")
+	case !isBool("partial_update"):
+		return o, errors.New("Invalid partial update flag format. Must be bool type")
+	}
+	for _, name := range []string{"where", "jsonpaths", "json_root", "partitions", "enable_merge_commit"} {
+		if h.Get(name) != "" {
+			return o, sqlerr.NotSimulated("the header " + name)
+		}
+	}
+	return o, nil
+}
+
+// field is a key that is read from each JSON row.
+type field struct {
+	name   string
+	column *store.Column // nil for __op
+}
+
+// plan decides which fields fill which columns. The caller holds the lock.
+func (s *Server) plan(t *cluster.Table, o options) (*stream, error) {
+	if zone := o.header.Get("timezone"); zone != "" && !value.IsZone(zone) {
+		return nil, fmt.Errorf("Unknown or incorrect time zone: '%s'", zone)
+	}
+	if name := compressionOf(o.header); name != "" && codecs[name] == nil {
+		return nil, errors.New("Unsupported compression type: " + name)
+	}
+	if o.partial && t.Model != "PRIMARY" {
+		return nil, errors.New("Only primary key table support partial update")
+	}
+	rows := &stream{options: o, schema: t.Schema(), obeysOp: t.Model == "PRIMARY", batch: &store.Batch{Schema: t.Schema()}}
+	if err := rows.planFields(); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(rows.planOmitted(t), rows.planCondition()); err != nil {
+		return nil, err
+	}
+	if s.Cluster.Discards(t) {
+		rows.batch = nil
+	}
+	return rows, nil
+}
+
+func (s *stream) listedColumns() ([]syntax.Assignment, error) {
+	if header := s.header.Get("columns"); header != "" || s.partial {
+		return syntax.ParseColumns(cmp.Or(header, opField))
+	}
+	var all []syntax.Assignment
+	for _, c := range s.schema.Columns {
+		all = append(all, syntax.Assignment{Name: c.Name})
+	}
+	return all, nil
+}
+
+// planFields silently ignores a name that is not a column, as StarRocks does.
+func (s *stream) planFields() error {
+	listed, err := s.listedColumns()
+	if err != nil {
+		return err
+	}
+	readsOp, seen := true, map[string]bool{}
+	for _, entry := range listed {
+		index, lower := s.schema.Index(entry.Name), strings.ToLower(entry.Name)
+		switch {
+		case seen[lower]:
+			return errors.New("Duplicate column: " + entry.Name)
+		case entry.Value == nil && index >= 0:
+			s.fields = append(s.fields, field{entry.Name, &s.schema.Columns[index]})
+		case entry.Value == nil:
+		case entry.Name == opField && slices.Contains([]string{"upsert", "delete", "0", "1"}, entry.Value.Value.Text):
+			readsOp, s.deletesAll = false, entry.Value.Value.Text == "delete" || entry.Value.Value.Text == "1"
+		case index < 0 && entry.Name != opField:
+			return errors.New("Mapping column is not in table. column: " + entry.Name)
+		default:
+			return sqlerr.NotSimulated("expressions in the header columns")
+		}
+		seen[lower] = true
+	}
+	if readsOp && s.obeysOp {
+		s.fields = append(s.fields, field{name: opField})
+	}
+	s.byName = map[string]int{}
+	for i, f := range s.fields {
+		s.byName[f.name] = i
+	}
+	return nil
+}
+
+func (s *stream) planOmitted(t *cluster.Table) error {
+	for i := range s.schema.Columns {
+		c := &s.schema.Columns[i]
+		switch {
+		case slices.ContainsFunc(s.fields, func(f field) bool { return f.column == c }):
+			continue
+		case s.partial && i < s.schema.Keys:
+			return fmt.Errorf("key column %s not in partial update columns", c.Name)
+		case s.partial:
+			s.batch.Kept = append(s.batch.Kept, c.Slot)
+			s.omitsSortKey = s.omitsSortKey || slices.Contains(t.OrderBy, c.Slot)
+		case !c.Nullable && c.Default.Kind == syntax.NoDefault:
+			return errors.New("Column has no default value. column: " + c.Name)
+		}
+		s.omitted = append(s.omitted, c)
+	}
+	return nil
+}
+
+func (s *stream) planCondition() error {
+	name := s.header.Get("merge_condition")
+	switch index := s.schema.Index(name); {
+	case name == "":
+	case index < 0:
+		return errors.New("Merge condition column " + name + " does not exist")
+	case index < s.schema.Keys:
+		return errors.New("Merge condition column " + name + " should not be primary key!")
+	case s.schema.Columns[index].Type.Kind >= value.Char:
+		return errors.New("Merge condition column has invalid type " + s.schema.Columns[index].Type.String())
+	default:
+		s.batch.Condition = &s.schema.Columns[index]
+	}
+	return nil
+}
