@@ -77,7 +77,6 @@ func defaults() *Config {
 			TLS:               TLS{Mode: SSLPrefer},
 			ConnectTimeout:    30 * time.Second,
 			Startup:           StartInitial,
-			Handling:          Handling{MoneyDigits: 2},
 			MaxBlockedWAL:     4 << 30,
 		},
 		Sink: Sink{

@@ -83,7 +83,7 @@ func handlingOptions() []option {
 			}
 			f.Source.Handling.Hstore = oneOf(f, HstoreJSON)
 		}},
-		{key: "money.fraction.digits", read: func(f *field) { f.Source.Handling.MoneyDigits = f.integer(0, 19) }},
+		{key: "money.fraction.digits", read: func(f *field) { f.Source.Handling.MoneyDigits = new(f.integer(0, 19)) }},
 	}
 }
 

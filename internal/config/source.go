@@ -57,7 +57,7 @@ type Handling struct {
 	Interval      IntervalMode
 	TimePrecision TimePrecisionMode
 	Hstore        HstoreMode
-	MoneyDigits   int
+	MoneyDigits   *int
 }
 
 type (

@@ -52,3 +52,6 @@ var (
 
 // refused reports whether err, from an Encoder, means that no value was written.
 func refused(err error) bool { return err != nil && !errors.Is(err, ErrAltered) }
+
+// IsMisfit reports whether an Encoder's error means that it wrote nothing.
+func IsMisfit(err error) bool { return err != nil && !errors.Is(err, ErrAltered) }

@@ -19,7 +19,7 @@ var floors = [][]string{
 	{"internal/config", "internal/expr", "internal/convert", "internal/postgres", "internal/starrocks"},
 	{"internal/mapping", "internal/lane", "internal/state", "internal/connect"},
 	{"internal/plan", "internal/batch", "internal/courier", "internal/scan"},
-	{"internal/pipeline"},
+	{"internal/pipeline", "internal/status"},
 	{"internal/check", "internal/verify", "internal/web"},
 	{"cmd/walrock"},
 }

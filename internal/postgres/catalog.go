@@ -27,8 +27,6 @@ type Table struct {
 	Selected bool
 	// Parents are the OIDs of Ancestors.
 	Parents []uint32
-	// SentAs is the table under whose name the stream carries this one's changes.
-	SentAs uint32
 	// HasUnselected marks a partitioned table with a partition that is not selected.
 	HasUnselected bool
 
@@ -44,8 +42,11 @@ type Table struct {
 	identity  string
 }
 
+// Selector says whether a table is wanted, given its ancestors' names and its own.
+type Selector func(names ...change.TableName) bool
+
 // Catalog reads the tables that selects accepts.
-func (s *Source) Catalog(ctx context.Context, selects func(change.TableName) bool) (*Catalog, error) {
+func (s *Source) Catalog(ctx context.Context, selects Selector) (*Catalog, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	catalog := &Catalog{}
@@ -75,7 +76,7 @@ func (s *Source) Catalog(ctx context.Context, selects func(change.TableName) boo
 
 // listTables fills in the catalog's tables without their columns, and returns every table by OID.
 // No query here locks a table, so none waits behind a migration.
-func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, selects func(change.TableName) bool) (map[uint32]*Table, error) {
+func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, selects Selector) (map[uint32]*Table, error) {
 	var all []*Table
 	var t Table
 	byOID := map[uint32]*Table{}
@@ -108,7 +109,7 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 			t.Ancestors = slices.Insert(t.Ancestors, 0, p.Name)
 			t.Parents = slices.Insert(t.Parents, 0, p.OID)
 		}
-		t.Selected = slices.ContainsFunc(t.Names(), selects)
+		t.Selected = selects(t.Names()...)
 		for _, p := range t.Parents {
 			needed[p] = needed[p] || t.Selected
 			byOID[p].HasUnselected = byOID[p].HasUnselected || !t.Selected && !t.Partitioned

@@ -18,9 +18,11 @@ import (
 // past every commit the snapshot sees.
 type Moment struct {
 	Position change.LSN
-	flushed  bool
-	xmax     uint64
-	running  []uint64
+	// The snapshot is of some time between these.
+	taken, answered time.Time
+	flushed         bool
+	xmax            uint64
+	running         []uint64
 }
 
 // Sees reports whether a committed transaction was visible. A commit is streamed
@@ -28,6 +30,11 @@ type Moment struct {
 func (m Moment) Sees(xid uint32) bool {
 	age := int32(uint32(m.xmax) - xid)
 	return m.xmax != 0 && age > 0 && !slices.Contains(m.running, m.xmax-uint64(age))
+}
+
+// After reports whether m sees all that another sees.
+func (m Moment) After(other Moment) bool {
+	return m.taken.After(other.answered) || m.xmax == other.xmax && slices.Equal(m.running, other.running)
 }
 
 // Now takes a fresh Moment.
@@ -45,13 +52,14 @@ type rowQuerier interface {
 func (s *Source) moment(ctx context.Context, q rowQuerier) (m Moment, err error) {
 	var snapshot string
 	var flush change.LSN
+	m.taken = time.Now()
 	err = q.QueryRow(ctx, `SELECT txid_current_snapshot()::text,
 		(pg_current_wal_insert_lsn() - '0/0')::int8, (pg_current_wal_flush_lsn() - '0/0')::int8`,
 	).Scan(&snapshot, (*uint64)(&m.Position), (*uint64)(&flush))
 	if err != nil {
 		return m, err
 	}
-	m.Position = s.recordEnd(m.Position)
+	m.Position, m.answered = s.recordEnd(m.Position), time.Now()
 	m.flushed = flush >= m.Position
 	for i, field := range strings.FieldsFunc(snapshot, func(r rune) bool { return r == ':' || r == ',' }) {
 		xid, err := strconv.ParseUint(field, 10, 64)

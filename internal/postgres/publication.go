@@ -26,6 +26,8 @@ type Publication struct {
 	TakesPartitioned bool
 
 	sendsGenerated bool
+	// knowsGenerated servers refuse to update a published table whose identity has an unsent column.
+	knowsGenerated bool
 }
 
 // ownerMark is the comment on a publication that walrock created, before the slot's name.
@@ -35,6 +37,7 @@ const ownerMark = "Created by walrock for slot "
 func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalog, byOID map[uint32]*Table) error {
 	p := &catalog.Publication
 	p.Name, p.TakesPartitioned = s.options.Publication, s.version >= v13
+	p.knowsGenerated = s.version >= v18
 	var oid uint32
 	var version string
 	var allTables, truncates, viaRoot bool
@@ -47,6 +50,7 @@ func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalo
 		FROM pg_publication p WHERE pubname = $1`, p.Name, ownerMark+s.options.Slot,
 	).Scan(&oid, &version, &allTables, &p.Editable, &p.Ours, &p.Omits, &truncates, &viaRoot, &p.sendsGenerated)
 	if errors.Is(err, pgx.ErrNoRows) {
+		p.sendsGenerated = p.knowsGenerated // as AddStatement will make it
 		return tx.QueryRow(ctx, `SELECT has_database_privilege(current_database(), 'CREATE')`).Scan(&p.Editable)
 	}
 	if err != nil {
@@ -78,17 +82,17 @@ func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalo
 		if top < 0 || t.Unlogged || t.Foreign || !p.TakesPartitioned && (t.Partitioned || !allTables && entries[t.OID].token == "") {
 			continue
 		}
-		t.SentAs = t.OID
-		if viaRoot {
-			t.SentAs = lineage[top]
+		sentAs := t.OID
+		if viaRoot && lineage[top] != t.OID {
+			sentAs, t.SentAs = lineage[top], t.Ancestors[top]
 		}
 		t.Membership = version + "/" + entries[lineage[top]].token
 		for _, oid := range lineage[top+1:] {
 			t.Membership += "/" + byOID[oid].attached
 		}
-		t.RowFilter, t.ColumnList = entries[t.SentAs].rowFilter, entries[t.SentAs].columnList
+		t.RowFilter, t.ColumnList = entries[sentAs].rowFilter, entries[sentAs].columnList
 		// Only a table that is listed by name cannot be made unlogged for a while.
-		t.Tracked = truncates && t.SentAs == t.OID && entries[lineage[top]].listed
+		t.Tracked = truncates && sentAs == t.OID && entries[lineage[top]].listed
 	}
 	return nil
 }
@@ -103,10 +107,14 @@ func (p Publication) AddStatement(tables ...*Table) string {
 	if p.Exists {
 		return fmt.Sprintf("ALTER PUBLICATION %s ADD TABLE %s;", Quote(p.Name), strings.Join(names, ", "))
 	}
-	if len(tables) == 0 {
-		return fmt.Sprintf("CREATE PUBLICATION %s;", Quote(p.Name))
+	statement := "CREATE PUBLICATION " + Quote(p.Name)
+	if len(tables) > 0 {
+		statement += " FOR TABLE " + strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("CREATE PUBLICATION %s FOR TABLE %s;", Quote(p.Name), strings.Join(names, ", "))
+	if p.knowsGenerated {
+		statement += " WITH (publish_generated_columns = stored)"
+	}
+	return statement + ";"
 }
 
 // Publish runs AddStatement. The tables must have a replica identity, or the
@@ -149,6 +157,9 @@ func (t *Table) Refusal(p Publication, role string) *change.Problem {
 	case len(p.Omits) > 0:
 		return change.Problemf("publication %s does not publish %s", p.Name, strings.Join(p.Omits, " or ")).
 			Fixf("ALTER PUBLICATION %s SET (publish = 'insert, update, delete, truncate'); (without truncate on PostgreSQL 10)", Quote(p.Name))
+	case p.knowsGenerated && t.FullIdentity && slices.ContainsFunc(t.Columns, func(c change.Column) bool { return c.Unsent }):
+		return change.Problemf("%s has REPLICA IDENTITY FULL and a generated column that is not published, so publishing it makes its updates fail", t.Name).
+			Fixf("ALTER TABLE %s REPLICA IDENTITY DEFAULT; or for stored columns: ALTER PUBLICATION %s SET (publish_generated_columns = stored);", name, Quote(p.Name))
 	case t.RowFilter || t.ColumnList:
 		what := "column list"
 		if t.RowFilter {

@@ -47,6 +47,16 @@ func (s *Source) Replicate(ctx context.Context) (*Replication, error) {
 	return r, nil
 }
 
+// Cluster identifies the cluster.
+func (s *Source) Cluster(ctx context.Context) (Cluster, error) {
+	r, err := s.Replicate(ctx)
+	if err != nil {
+		return Cluster{}, err
+	}
+	r.Close()
+	return r.Cluster, nil
+}
+
 // Close ends the connection, unless Start has taken it over.
 func (r *Replication) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)

@@ -137,6 +137,7 @@ func poolConfig(o Options) (*pgxpool.Config, error) {
 	}
 	config.ConnConfig = conn
 	config.MaxConns = 3
+	config.MaxConnLifetime = time.Minute // so that a smart shutdown is not held up for long
 	config.MaxConnIdleTime = 20 * time.Second
 	config.HealthCheckPeriod = 20 * time.Second
 	return config, nil

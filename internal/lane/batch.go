@@ -1,0 +1,173 @@
+package lane
+
+import (
+	"encoding/binary"
+	"io"
+
+	"walrock/internal/change"
+)
+
+// Batch is the oldest changes of a queue: whole transactions, or a part of one
+// that is above the limit. They stay in the queue until Done.
+type Batch struct {
+	// Weight is about the memory that the batch and its merging take.
+	Weight int64
+
+	first  change.Transaction
+	pieces []piece
+	disk   io.ReaderAt
+	// Where it ends in its last chunk, and the transaction that goes on from there.
+	end       int
+	endWeight int64
+	next      change.Transaction
+	drained   bool // nothing followed it when it was taken
+}
+
+type piece struct {
+	data      []byte // nil while on disk
+	offset    int64
+	size      int
+	relations []*change.Relation
+	// Where it starts in its chunk.
+	start       int
+	startWeight int64
+}
+
+// Take returns the next batch, or nil if none is ready. The caller must end it
+// with Done or Release before it takes another.
+func (q *Queue) Take() *Batch {
+	if !q.Ready() {
+		return nil
+	}
+	b := &Batch{first: q.first, disk: q.disk}
+	count, weight := 0, -q.headWeight
+	for i, c := range q.chunks {
+		if before := weight + c.lastWeight; c.lastBegin >= 0 && before > 0 {
+			count, b.Weight, b.end, b.endWeight, b.next = i+1, before, c.lastBegin, c.lastWeight, c.transaction
+		}
+		weight += c.weight
+		last, over := i == len(q.chunks)-1, weight > q.board.limits.Transaction
+		if last && q.openWeight == 0 && !over || over && count == 0 {
+			count, b.Weight, b.end, b.endWeight, b.drained = i+1, weight, c.size, c.weight, last
+		}
+		if over {
+			break
+		}
+	}
+	for i, c := range q.chunks[:count] {
+		start, startWeight, end := 0, int64(0), c.size
+		if i == 0 {
+			start, startWeight = q.head, q.headWeight
+		}
+		if i == count-1 {
+			end = b.end
+		}
+		p := piece{offset: c.offset + int64(start), size: end - start, relations: c.relations, start: start, startWeight: startWeight}
+		if c.data != nil {
+			p.data = c.data[start:end]
+		}
+		b.pieces = append(b.pieces, p)
+	}
+	q.taken, q.sinceTake = count, change.Transaction{}
+	return b
+}
+
+// Release gives a batch back unloaded.
+func (q *Queue) Release() { q.taken = 0 }
+
+// Done removes a batch that StarRocks has committed.
+func (q *Queue) Done(b *Batch) {
+	q.taken = 0
+	q.weight -= b.Weight
+	q.openWeight = min(q.openWeight, q.weight)
+	last := len(b.pieces) - 1
+	if b.end < q.chunks[last].size {
+		q.drop(last)
+		q.head, q.headWeight, q.first = b.end, b.endWeight, b.next
+		if b.drained {
+			q.first = q.sinceTake
+		}
+		return
+	}
+	if q.drop(last + 1); q.weight > 0 {
+		q.first = q.chunks[0].opener
+	}
+}
+
+// Change is one change of a batch. Its bytes are valid until the batch ends.
+type Change struct {
+	Transaction change.Transaction
+	Op          change.Op
+	Relation    *change.Relation
+	Tuples      []byte
+}
+
+// Fetch reads the parts that are on disk. It must come before Each.
+func (b *Batch) Fetch() error {
+	for i := range b.pieces {
+		if p := &b.pieces[i]; p.data == nil {
+			p.data = make([]byte, p.size)
+			if _, err := b.disk.ReadAt(p.data, p.offset); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Trim shortens the batch to the transactions that begin within its first so many
+// changes, and reports whether it did. It must come after Fetch.
+func (b *Batch) Trim(changes int) bool {
+	var weight int64
+	for i, p := range b.pieces {
+		weightBefore := weight
+		for at := 0; at < len(p.data); {
+			size := headerSize + int(binary.LittleEndian.Uint32(p.data[at:]))
+			switch {
+			case change.Op(p.data[at+4]) != opBegin:
+				changes--
+				weight += changeOverhead
+			case changes <= 0 && weight > 0:
+				b.Weight, b.next, b.drained = weight, readBegin(p.data[at+headerSize:]), false
+				b.end, b.endWeight = p.start+at, p.startWeight+weight-weightBefore
+				b.pieces, b.pieces[i].data = b.pieces[:i+1], p.data[:at]
+				return true
+			}
+			at += size
+			weight += int64(size)
+		}
+	}
+	return false
+}
+
+// StartsMidway reports whether the batch goes on with a transaction that an earlier one began.
+func (b *Batch) StartsMidway() bool { return change.Op(b.pieces[0].data[4]) != opBegin }
+
+// Each visits the changes in order, until visit fails.
+func (b *Batch) Each(visit func(*Change) error) error {
+	c := &Change{Transaction: b.first}
+	for _, p := range b.pieces {
+		for data := p.data; len(data) > 0; {
+			end := headerSize + int(binary.LittleEndian.Uint32(data))
+			c.Op, c.Tuples = change.Op(data[4]), data[headerSize:end]
+			if c.Op == opBegin {
+				c.Transaction = readBegin(c.Tuples)
+			} else {
+				c.Relation = p.relations[binary.LittleEndian.Uint16(data[5:])]
+				if err := visit(c); err != nil {
+					return err
+				}
+			}
+			data = data[end:]
+		}
+	}
+	return nil
+}
+
+func readBegin(payload []byte) change.Transaction {
+	return change.Transaction{
+		Commit: change.LSN(binary.LittleEndian.Uint64(payload)),
+		XID:    binary.LittleEndian.Uint32(payload[8:]),
+		Micros: int64(binary.LittleEndian.Uint64(payload[12:])),
+	}
+}

@@ -1,0 +1,118 @@
+// Package lane queues the stream's changes for each sink table, cuts them into
+// batches at commits, keeps the last change for each key, and knows the oldest
+// commit that is not yet loaded.
+//
+// It opens nothing and reads no clock, so any order of events can be replayed in a
+// test. Nothing here is safe for concurrent use, but a Batch may be read without
+// the lock that guards its Board.
+package lane
+
+import (
+	"slices"
+
+	"walrock/internal/change"
+)
+
+// Limits are sizes in bytes.
+type Limits struct {
+	// Memory is the most that all queues should hold before the reader waits.
+	Memory int64
+	// Full is how much makes a batch worth loading before its time.
+	Full int64
+	// Transaction is the most that a batch takes. A transaction that has more
+	// for one table is loaded in parts.
+	Transaction int64
+}
+
+// Board deals the stream out to the queues.
+type Board struct {
+	limits   Limits
+	queues   []*Queue
+	routes   map[uint32][]*Queue
+	resident int64
+
+	reached change.LSN
+	open    change.Transaction // zero between transactions
+	touched []*Queue           // by the open transaction
+}
+
+// NewBoard makes a board for a stream that starts at a position.
+func NewBoard(limits Limits, start change.LSN) *Board {
+	return &Board{limits: limits, routes: map[uint32][]*Queue{}, reached: start}
+}
+
+// Add makes a queue that ignores the commits before loaded. The board calls wake
+// when the queue comes to have a batch, and when the batch is full.
+func (b *Board) Add(loaded change.LSN, disk Disk, wake func()) *Queue {
+	q := &Queue{board: b, floor: loaded, disk: disk, wake: wake}
+	b.queues = append(b.queues, q)
+	return q
+}
+
+// Follow sets the source tables whose changes the queue takes from now on.
+func (q *Queue) Follow(tables []uint32) {
+	routes := q.board.routes
+	for _, oid := range q.tables {
+		if routes[oid] = slices.DeleteFunc(routes[oid], func(other *Queue) bool { return other == q }); len(routes[oid]) == 0 {
+			delete(routes, oid)
+		}
+	}
+	q.tables = tables
+	for _, oid := range tables {
+		routes[oid] = append(routes[oid], q)
+	}
+}
+
+// Begin opens a transaction.
+func (b *Board) Begin(t change.Transaction) {
+	b.open = t
+	b.reached = max(b.reached, t.Commit)
+}
+
+// Change copies a change into every queue that follows its table.
+func (b *Board) Change(op change.Op, relation *change.Relation, tuples []byte) {
+	for _, q := range b.routes[relation.OID] {
+		if b.open.Commit < q.floor {
+			continue
+		}
+		before := q.weight
+		if q.last != b.open.Commit {
+			b.touched = append(b.touched, q)
+		}
+		q.append(op, relation, tuples)
+		crossed := func(limit int64) bool { return before <= limit && q.weight > limit }
+		if crossed(b.limits.Full) || crossed(b.limits.Transaction) {
+			q.wake()
+		}
+	}
+}
+
+// Commit closes the transaction.
+func (b *Board) Commit(end change.LSN) {
+	b.open = change.Transaction{}
+	b.reached = max(b.reached, end)
+	for _, q := range b.touched {
+		if q.weight == q.openWeight || q.weight > b.limits.Full {
+			q.wake()
+		}
+		q.openWeight = 0
+	}
+	b.touched = b.touched[:0]
+}
+
+// Keepalive notes that the server has nothing for us before a position. Inside a
+// transaction that says nothing of the changes still to come.
+func (b *Board) Keepalive(position change.LSN) {
+	if b.open.Commit == 0 {
+		b.reached = max(b.reached, position)
+	}
+}
+
+// Reached is how far the stream has been dealt out.
+func (b *Board) Reached() change.LSN { return b.reached }
+
+// Resident is the memory that the queues hold.
+func (b *Board) Resident() int64 { return b.resident }
+
+// OverBudget reports whether the reader should wait, or a queue spill.
+func (b *Board) OverBudget() bool { return b.resident > b.limits.Memory }

@@ -1,0 +1,74 @@
+package lane
+
+import (
+	"walrock/internal/change"
+	"walrock/internal/keys"
+)
+
+// Version is what one change made of one key.
+type Version struct {
+	// Op is Delete also for the old key of an update that changed the key.
+	Op            change.Op
+	Before, After []byte // tuples; nil where none was sent
+	Micros        int64
+	// Source is the caller's note of how to read the tuples.
+	Source int32
+	// Moved marks the delete that is half of a key change.
+	Moved bool
+	// Overwrites means that the batch had an earlier version under this key.
+	Overwrites bool
+
+	previous int32 // the same row's version before this, plus one
+}
+
+// Merge keeps the last version of each key. The zero Merge is empty.
+type Merge struct {
+	index    keys.Index
+	latest   []int32 // for each key, its last version plus one
+	versions []Version
+}
+
+// Reset empties it, and lets go of the tuples.
+func (m *Merge) Reset() {
+	m.index.Reset()
+	clear(m.versions)
+	m.latest, m.versions = m.latest[:0], m.versions[:0]
+}
+
+// Add makes v the key's last version. Unless it is an insert, it follows the one before.
+func (m *Merge) Add(key []byte, v Version) {
+	id, added := m.index.Add(key)
+	if added {
+		m.latest = append(m.latest, 0)
+	}
+	v.Overwrites = !added
+	if earlier := m.latest[id]; v.Op != change.Insert && earlier > 0 && m.versions[earlier-1].Op != change.Delete {
+		v.previous = earlier
+	}
+	m.versions = append(m.versions, v)
+	m.latest[id] = int32(len(m.versions))
+}
+
+// Move records an update that changed the key: a delete of the old key, and a
+// version under the new one that follows the row's last under the old.
+func (m *Merge) Move(from, to []byte, v Version) {
+	m.Add(from, Version{Op: change.Delete, Before: v.Before, Micros: v.Micros, Source: v.Source, Moved: true})
+	previous := m.versions[len(m.versions)-1].previous
+	m.Add(to, v)
+	m.versions[len(m.versions)-1].previous = previous
+}
+
+// Len is the number of keys.
+func (m *Merge) Len() int { return len(m.latest) }
+
+// At returns the i-th key and its last version.
+func (m *Merge) At(i int) ([]byte, *Version) { return m.index.Key(i), &m.versions[m.latest[i]-1] }
+
+// Previous is the version of the same row before v, if the batch has it. A value
+// that v leaves unchanged is to be found there.
+func (m *Merge) Previous(v *Version) *Version {
+	if v.previous == 0 {
+		return nil
+	}
+	return &m.versions[v.previous-1]
+}

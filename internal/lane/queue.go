@@ -1,0 +1,211 @@
+package lane
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+	"sync"
+
+	"walrock/internal/change"
+)
+
+// Disk is where a queue keeps what does not fit in memory.
+type Disk interface {
+	Append(data []byte) (offset int64, err error)
+	io.ReaderAt
+	// Clear discards all that was written.
+	Clear()
+}
+
+// A record is a header (size, op, the relation's place in its chunk) and a payload.
+// A begin record, whose payload is the transaction, comes before each transaction's changes.
+const (
+	headerSize           = 4 + 1 + 2
+	opBegin    change.Op = 'B'
+	beginSize            = 8 + 4 + 8
+
+	// changeOverhead is what merging a change takes, beyond its own bytes.
+	changeOverhead = 96
+
+	// Chunks start small, since a thousand queues may each hold one row.
+	smallestChunk = 2 << 10
+	largestChunk  = 256 << 10
+)
+
+var chunkPool = sync.Pool{New: func() any { return new([largestChunk]byte) }}
+
+type chunk struct {
+	data      []byte // nil while on disk
+	size      int
+	offset    int64 // on disk
+	relations []*change.Relation
+	weight    int64
+	opener    change.Transaction // of its first record
+	// The last transaction that begins here is where a batch can end.
+	lastBegin   int // -1 if none does
+	lastWeight  int64
+	transaction change.Transaction
+}
+
+// Queue holds one sink table's changes, in order, until they are loaded.
+type Queue struct {
+	board  *Board
+	tables []uint32
+	floor  change.LSN
+	disk   Disk
+	wake   func()
+
+	chunks     []*chunk
+	head       int   // the bytes of chunks[0] that are done
+	headWeight int64 // and their weight
+	first      change.Transaction
+	sinceTake  change.Transaction // of the first record appended since the last Take
+	last       change.LSN
+	weight     int64
+	openWeight int64 // the part that belongs to the open transaction
+	resident   int64
+	spilled    int
+	taken      int // chunks that a batch is reading
+}
+
+func (q *Queue) append(op change.Op, relation *change.Relation, tuples []byte) {
+	t := q.board.open
+	if q.weight == 0 {
+		q.first = t
+	}
+	if q.sinceTake.Commit == 0 {
+		q.sinceTake = t
+	}
+	if q.last != t.Commit {
+		q.last = t.Commit
+		c := q.room(beginSize)
+		c.lastBegin, c.lastWeight, c.transaction = c.size, c.weight, t
+		var payload [beginSize]byte
+		binary.LittleEndian.PutUint64(payload[0:], uint64(t.Commit))
+		binary.LittleEndian.PutUint32(payload[8:], t.XID)
+		binary.LittleEndian.PutUint64(payload[12:], uint64(t.Micros))
+		q.write(c, opBegin, 0, payload[:], 0)
+	}
+	c := q.room(len(tuples))
+	place := len(c.relations) - 1
+	for place >= 0 && c.relations[place] != relation {
+		place--
+	}
+	if place < 0 {
+		place, c.relations = len(c.relations), append(c.relations, relation)
+	}
+	q.write(c, op, place, tuples, changeOverhead)
+}
+
+func (q *Queue) write(c *chunk, op change.Op, relation int, payload []byte, overhead int64) {
+	c.data = binary.LittleEndian.AppendUint32(c.data, uint32(len(payload)))
+	c.data = append(c.data, byte(op), byte(relation), byte(relation>>8))
+	c.data = append(c.data, payload...)
+	c.size = len(c.data)
+	weight := int64(headerSize+len(payload)) + overhead
+	c.weight += weight
+	q.weight += weight
+	q.openWeight += weight
+}
+
+// room returns a chunk that can take a record without moving, since a batch may be reading it.
+func (q *Queue) room(payload int) *chunk {
+	need, size := headerSize+payload, smallestChunk
+	if n := len(q.chunks); n > 0 {
+		c := q.chunks[n-1]
+		if cap(c.data)-len(c.data) >= need {
+			return c
+		}
+		size = min(max(size, 4*cap(c.data)), largestChunk)
+	}
+	c := &chunk{lastBegin: -1, opener: q.board.open}
+	switch {
+	case need > size/4:
+		c.data = make([]byte, 0, max(need, min(4*need, largestChunk-1)))
+	case size == largestChunk:
+		c.data = chunkPool.Get().(*[largestChunk]byte)[:0]
+	default:
+		c.data = make([]byte, 0, size)
+	}
+	q.chunks = append(q.chunks, c)
+	q.account(cap(c.data))
+	return c
+}
+
+func (q *Queue) account(bytes int) {
+	q.resident += int64(bytes)
+	q.board.resident += int64(bytes)
+}
+
+func (q *Queue) free(c *chunk) {
+	q.account(-cap(c.data))
+	if cap(c.data) == largestChunk {
+		chunkPool.Put((*[largestChunk]byte)(c.data[:largestChunk]))
+	}
+	c.data = nil
+}
+
+// Position is how far the sink table is loaded: it has every commit before this.
+func (q *Queue) Position() change.LSN {
+	if q.weight > 0 {
+		return q.first.Commit
+	}
+	return max(q.floor, q.board.reached)
+}
+
+// Oldest is the oldest transaction that is not yet loaded, if there is one.
+func (q *Queue) Oldest() (change.Transaction, bool) { return q.first, q.weight > 0 }
+
+// Ready reports whether Take would give a batch.
+func (q *Queue) Ready() bool {
+	return q.weight > q.openWeight || q.weight > q.board.limits.Transaction
+}
+
+// Full reports whether a batch is ready and has nothing to gain from waiting.
+func (q *Queue) Full() bool { return q.Ready() && q.weight > q.board.limits.Full }
+
+// Spillable is the memory that Spill would free.
+func (q *Queue) Spillable() (bytes int64) {
+	bytes = q.resident
+	for _, c := range q.chunks[:q.taken] {
+		bytes -= int64(cap(c.data))
+	}
+	return bytes
+}
+
+// Spill moves to disk all that no batch is reading.
+func (q *Queue) Spill() error {
+	for _, c := range q.chunks[q.taken:] {
+		if c.data == nil {
+			continue
+		}
+		offset, err := q.disk.Append(c.data)
+		if err != nil {
+			return err
+		}
+		c.offset = offset
+		q.spilled++
+		q.free(c)
+	}
+	return nil
+}
+
+// drop removes the first n chunks.
+func (q *Queue) drop(n int) {
+	for _, c := range q.chunks[:n] {
+		if c.data != nil {
+			q.free(c)
+		} else if q.spilled--; q.spilled == 0 {
+			q.disk.Clear()
+		}
+	}
+	q.chunks = slices.Delete(q.chunks, 0, n)
+	q.head, q.headWeight = 0, 0
+}
+
+// Discard drops every change unloaded, and so lets the position pass them. The
+// caller must first have saved that the table is to be copied again.
+func (q *Queue) Discard() {
+	q.drop(len(q.chunks))
+	q.weight, q.openWeight, q.taken = 0, 0, 0
+}

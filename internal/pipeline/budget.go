@@ -1,0 +1,38 @@
+package pipeline
+
+import (
+	"walrock/internal/config"
+	"walrock/internal/connect"
+	"walrock/internal/lane"
+)
+
+// budget shares out the memory for rows in flight: a quarter to the queues, a quarter
+// to the batches being loaded, and a half to copies.
+type budget struct {
+	queues lane.Limits
+	// batches bounds the weight of all batches being loaded, and batchBody one's JSON.
+	batches, batchBody int64
+	// copyBody is the size of a copy's loads. Each worker fills one while another is sent.
+	copyBody int64
+
+	copyWorkers, batchLoads int
+}
+
+func newBudget(cfg *config.Config) budget {
+	// StarRocks parses a JSON body whole, and refuses one above 100 MB.
+	const largestBody = 64 << 20
+	memory, workers := cfg.Pipeline.Memory, connect.Workers(cfg)
+	transaction := min(memory/8, largestBody*2/3)
+	b := budget{
+		queues:      lane.Limits{Memory: memory / 4, Full: transaction * 3 / 4, Transaction: transaction},
+		batches:     memory / 4,
+		batchBody:   transaction * 3 / 2,
+		copyBody:    min(max(memory/2/int64(2*workers), 1<<20), largestBody),
+		copyWorkers: workers,
+		batchLoads:  8,
+	}
+	if cfg.Sink.IOThreads > 0 {
+		b.batchLoads = cfg.Sink.IOThreads
+	}
+	return b
+}

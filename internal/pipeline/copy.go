@@ -1,0 +1,214 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"walrock/internal/change"
+	"walrock/internal/plan"
+	"walrock/internal/postgres"
+	"walrock/internal/scan"
+	"walrock/internal/state"
+)
+
+// waveLimit is about how long a lane holds its changes for a copy, and a source transaction stays open.
+const waveLimit = 3 * time.Second
+
+// approach brings a lane to a point from which its tables can be read: the
+// writers that were open have ended, and all that was committed by then is loaded.
+type approach struct {
+	began   time.Time
+	writers *postgres.Writers // nil once they have ended, or if they do not matter
+	target  change.LSN
+}
+
+// restartCopySteps forgets the progress that is not in the record.
+func (w *worker) restartCopySteps() {
+	w.approach = nil
+	w.abandonCheck()
+}
+
+// awaited is a position that the lane should reach without waiting for its interval.
+func (w *worker) awaited() change.LSN {
+	if w.approach != nil {
+		return w.approach.target
+	}
+	return 0
+}
+
+// advanceCopy takes the next step towards the table being live.
+func (w *worker) advanceCopy(ctx context.Context) (pause, error) {
+	l := w.record
+	var unmeasured, measured []*state.Flow
+	for _, f := range l.Flows {
+		if f.Active() && f.Copy.Measured {
+			measured = append(measured, f)
+		} else if f.Active() && f.Copy.Due() {
+			unmeasured = append(unmeasured, f)
+		}
+	}
+	switch {
+	case len(unmeasured) > 0:
+		if wait, err := w.reach(ctx, true); wait > 0 || err != nil {
+			return pause{time: wait}, err
+		}
+		return pause{}, w.measure(ctx, unmeasured)
+	case len(measured) > 0 && !w.hasTurn:
+		return pause{time: never, turn: true}, nil
+	case len(measured) > 0:
+		return pause{}, w.wave(ctx, measured)
+	case l.Check != state.CheckNothing:
+		return w.advanceCheck(ctx)
+	case l.CatchingUp || l.Building() && len(w.flows) > 0:
+		if wait, err := w.reach(ctx, false); wait > 0 || err != nil {
+			return pause{time: wait}, err
+		}
+		if l.CatchingUp = false; l.Building() {
+			l.Steps, w.planned = []state.Step{{Kind: state.Swap, From: l.Target.Name.Name}}, -1
+		}
+		w.log.Info("the table has caught up")
+		w.commit()
+		return pause{}, nil
+	}
+	return pause{time: never}, nil
+}
+
+// reach works on an approach without blocking the lane. It says how long to wait, and zero once it is there.
+func (w *worker) reach(ctx context.Context, awaitWriters bool) (wait time.Duration, err error) {
+	if w.approach == nil {
+		a := &approach{began: time.Now()}
+		if awaitWriters {
+			// A crash must not find the copy's first rows loaded and its phase unsaved.
+			if err := w.save(ctx); err != nil {
+				return 0, err
+			}
+			var tables []uint32
+			for _, f := range w.record.Flows {
+				tables = append(tables, f.Table.OID)
+			}
+			if a.writers, err = w.source.Writers(ctx, tables); err != nil {
+				return 0, err
+			}
+		}
+		w.approach = a
+	}
+	a := w.approach
+	wait = min(max(time.Since(a.began)/4, 2*time.Millisecond), 500*time.Millisecond)
+	if a.writers != nil {
+		blocker, err := a.writers.Blocker(ctx)
+		if err != nil || blocker == "" || time.Since(a.began) > 2*time.Second {
+			w.waitFor(blocker)
+		}
+		if err != nil || blocker != "" {
+			return wait, err
+		}
+		a.writers = nil
+	}
+	if a.target == 0 {
+		now, err := w.source.Now(ctx)
+		if err == nil {
+			err = w.source.AwaitFlush(ctx, now)
+		}
+		if err != nil {
+			return 0, err
+		}
+		a.target = now.Position
+	}
+	if w.position() < a.target {
+		return wait, nil
+	}
+	w.approach = nil
+	return 0, nil
+}
+
+// measure begins the copy of some flows. Rows on later pages arrive by the stream.
+func (w *worker) measure(ctx context.Context, flows []*state.Flow) error {
+	extents := map[uint32]postgres.Extent{}
+	for _, f := range flows {
+		extent, err := scan.Measure(ctx, w.source, f.Table)
+		if err != nil {
+			return err
+		}
+		extents[f.Table.OID] = extent
+	}
+	l := w.record
+	if l.Check == state.CheckKeys && len(l.Flows) == 1 && !l.Prune {
+		// An empty table has no row that the source lacks.
+		if empty, err := w.sink.IsEmpty(ctx, l.Target.Name); err != nil {
+			return err
+		} else if empty {
+			l.Check = state.CheckNothing
+			l.History.ForgetRows()
+		}
+	}
+	w.log.Info("copying", "source", flows[0].Table.Names()[0], "reason", flows[0].Copy.Reason)
+	w.monitor.note(l.Name.String(), "copying: "+flows[0].Copy.Reason)
+	plan.BeginCopies(l, extents)
+	w.commit()
+	return nil
+}
+
+// wave copies for a while, with the lane's changes held. They are loaded after it,
+// so a changed row always ends with the stream's version, and never an older one from the wave.
+func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
+	defer w.hold()()
+	jobs := make([]*scan.Job, len(flows))
+	for i, f := range flows {
+		jobs[i] = &scan.Job{Table: f.Table, Extent: postgres.Extent{Pages: f.Copy.Pages, Bytes: f.Copy.Bytes}, Next: f.Copy.Next}
+	}
+	var mu sync.Mutex
+	var shipments []*shipment
+	wave := &scan.Wave{Source: w.source, Jobs: jobs, Turns: w.copyTurns, Limit: waveLimit, Stop: w.stopping, Visitor: func() scan.Visitor {
+		mu.Lock()
+		defer mu.Unlock()
+		c := &copier{worker: w, jobs: jobs, shipment: w.newShipment(ctx, w.budget.copyBody, &w.counters.copied)}
+		shipments = append(shipments, c.shipment)
+		return c
+	}}
+	w.hasTurn = false // the wave gives it back
+	if err := wave.Run(ctx); err != nil {
+		return w.explainUnfit(err)
+	}
+	if err := w.absorb(shipments...); err != nil {
+		return err
+	}
+	for _, s := range shipments {
+		flows[len(flows)-1].Copy.Rows += s.Rows
+	}
+	rows := flows[len(flows)-1].Copy.Rows
+	for i, f := range flows {
+		if f.Copy.Next = jobs[i].Next; f.Copy.Next >= f.Copy.Pages {
+			f.Copy = state.Copy{}
+		}
+	}
+	if !slices.ContainsFunc(flows, func(f *state.Flow) bool { return f.Copy.Due() }) {
+		w.log.Info("copied", "rows", rows)
+	}
+	w.record.CatchingUp, w.lastLoad = true, time.Time{}
+	w.commit()
+	w.saver.urge.send()
+	return nil
+}
+
+// copier loads the rows that one worker of a wave reads.
+type copier struct {
+	worker   *worker
+	jobs     []*scan.Job
+	shipment *shipment
+}
+
+func (c *copier) Table(job int) (slots []int, row change.Row, each func() error, err error) {
+	l := c.worker.record
+	p, err := c.worker.mappings[c.jobs[job].Table.OID].Bind(l.Target, l.Flink)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	if slots = p.RowInputs; len(slots) == 0 {
+		slots = []int{0} // COPY needs a column to give a line for each row
+	}
+	return slots, p.Row, func() error { return c.shipment.Copy(p) }, nil
+}
+
+func (c *copier) End(err error) error { return c.shipment.end(err) }

@@ -1,0 +1,99 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"walrock/internal/batch"
+	"walrock/internal/change"
+	"walrock/internal/courier"
+	"walrock/internal/plan"
+	"walrock/internal/postgres"
+	"walrock/internal/starrocks"
+)
+
+func (w *worker) recovered() {
+	if w.failures == 0 && w.record.Problem == nil {
+		return
+	}
+	w.failures = 0
+	w.waitFor("")
+	if w.record.Problem != nil {
+		w.record.Problem = nil
+		w.log.Info("the table flows again")
+		w.commit()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.holding = false
+}
+
+// failed judges an error, and says how long to wait before trying again.
+func (w *worker) failed(ctx context.Context, err error) time.Duration {
+	if w.failures++; w.failures == 1 {
+		w.failingFrom = time.Now()
+	}
+	lasting := time.Since(w.failingFrom) > 5*time.Second
+	switch {
+	case errors.Is(err, errStopping):
+		return 0
+	case errors.Is(err, batch.ErrNewShape) || errors.Is(err, postgres.ErrShapeChanged):
+		_ = w.awaitCatalog(ctx) // if it fails, so does the next try
+		return backoff(w.failures, time.Second) - backoff(1, time.Second)
+	case errors.Is(err, postgres.ErrLocked):
+		w.waitFor("a lock that another session holds on the source table")
+		return 100 * time.Millisecond
+	case starrocks.OutcomeOf(err) == starrocks.Miscounted:
+		w.recopy("StarRocks loaded another number of rows than were sent")
+	case starrocks.ClassOf(err) == starrocks.SlowDown:
+		w.pace.pushedBack()
+	}
+	w.counters.errors.Add(1)
+	if !courier.Transient(err) {
+		w.planned = -1 // the sink table may have been changed
+	}
+	switch {
+	case needsPerson(err) && (w.failures > 1 || starrocks.ClassOf(err) != starrocks.Missing):
+		w.stop(plan.AsProblem(err))
+	case w.failures == 1:
+		w.log.Warn("will retry", "error", err.Error())
+	case lasting:
+		w.waitFor("this to pass: " + err.Error())
+	}
+	w.letGo(err)
+	return backoff(w.failures, 5*time.Second)
+}
+
+func (w *worker) stop(problem *change.Problem) {
+	if !reflect.DeepEqual(w.record.Problem, problem) {
+		w.record.Problem = problem
+		w.log.Error("stopped", "reason", problem.Error())
+		w.monitor.note(w.record.Name.String(), "stopped: "+problem.Error())
+		w.commit()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.holding = true
+}
+
+// letGo drops the queue of a lane that cannot load, once it is not needed or holds too much WAL.
+func (w *worker) letGo(cause error) {
+	w.mu.Lock()
+	held := int64(w.board.Reached()) - int64(w.queue.Position())
+	tooMuch := held > w.cfg.Source.MaxBlockedWAL && w.saver.sinkResponds()
+	w.mu.Unlock()
+	if tooMuch {
+		w.stop(plan.AsProblem(cause))
+		w.log.Warn("the table holds too much WAL; it lets go of the slot, and is copied again once the cause is gone")
+	} else if held <= 0 || w.record.Problem == nil || !plan.AwaitsCopy(w.record) {
+		return
+	}
+	w.recopy("it was stopped, and its changes were let go")
+	// The position passes the changes only in a write that has this record too.
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.queue.Discard()
+	w.room.send()
+}

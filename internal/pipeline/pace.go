@@ -1,0 +1,48 @@
+package pipeline
+
+import (
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const (
+	// loadsPerSecond bounds the loads that are not full, of all lanes together.
+	loadsPerSecond = 100
+	mostSlowdown   = 16
+	// recovery is how long StarRocks must not push back for the slowdown to halve.
+	recovery = 5 * time.Second
+)
+
+// pace slows all lanes together when many are busy, or when StarRocks pushes back.
+type pace struct {
+	loads *rate.Limiter
+	base  time.Duration
+
+	mu       sync.Mutex
+	slowdown int
+	since    time.Time
+}
+
+func newPace(interval time.Duration) *pace {
+	return &pace{loads: rate.NewLimiter(loadsPerSecond, loadsPerSecond), base: interval, slowdown: 1}
+}
+
+// interval is the time from one load of a lane to its next.
+func (p *pace) interval() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for p.slowdown > 1 && time.Since(p.since) > recovery {
+		p.slowdown, p.since = p.slowdown/2, p.since.Add(recovery)
+	}
+	return p.base * time.Duration(p.slowdown)
+}
+
+func (p *pace) pushedBack() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.since) > p.base {
+		p.slowdown, p.since = min(2*p.slowdown, mostSlowdown), time.Now()
+	}
+}

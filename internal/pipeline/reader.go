@@ -1,0 +1,168 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"walrock/internal/change"
+	"walrock/internal/plan"
+)
+
+const (
+	reportInterval = time.Second
+	// stuckAfter is how long a lane may fail to load before its queue makes way for the others.
+	stuckAfter = 2 * time.Second
+)
+
+var errDiverged = errors.New("the stream is of another history")
+
+// read deals the stream out to the queues, and waits while they are full.
+func (s *session) read(ctx context.Context) error {
+	dealer := &dealer{session: s, expected: change.Transaction{Commit: s.pipeline.LastCommit, XID: s.pipeline.LastXID}}
+	for {
+		s.mu.Lock()
+		if s.isStopping() {
+			s.mu.Unlock()
+			return nil
+		}
+		err := s.stream.Dispatch(dealer)
+		full := s.board.OverBudget()
+		s.mu.Unlock()
+		switch {
+		case errors.Is(err, errDiverged):
+			halt := plan.Diverged()
+			return errors.Join(haltError{halt}, s.saver.flush(ctx, func() { s.pipeline.Halt = halt }))
+		case err == nil && dealer.questioned:
+			// The walsender asks for replies when PostgreSQL shuts down, and holds that up
+			// until all is acknowledged or we leave. This fails then, and so we leave.
+			dealer.questioned, err = false, s.confirm(ctx, true)
+			s.report.send()
+		}
+		if err == nil && full {
+			err = s.awaitRoom(ctx)
+		}
+		if err == nil {
+			err = s.stream.Receive()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// dealer takes the stream's messages, with the session's lock held.
+type dealer struct {
+	*session
+	open change.Transaction
+	// expected is the last transaction of the saved state, while the stream has yet to pass it again.
+	expected   change.Transaction
+	questioned bool
+}
+
+func (d *dealer) Begin(t change.Transaction) error {
+	if d.expected.Commit != 0 && t.Commit >= d.expected.Commit {
+		if t.Commit != d.expected.Commit || t.XID != d.expected.XID {
+			return errDiverged
+		}
+		d.expected.Commit = 0
+	}
+	d.open = t
+	d.board.Begin(t)
+	return nil
+}
+
+func (d *dealer) Change(op change.Op, relation *change.Relation, tuples []byte) error {
+	if d.open.Commit > d.pipeline.LastCommit {
+		d.pipeline.LastCommit, d.pipeline.LastXID = d.open.Commit, d.open.XID
+	}
+	d.board.Change(op, relation, tuples)
+	return nil
+}
+
+func (d *dealer) Commit(end change.LSN) error {
+	d.board.Commit(end)
+	return nil
+}
+
+func (d *dealer) Keepalive(position change.LSN, wantsReply bool) error {
+	if d.expected.Commit != 0 && position > d.expected.Commit {
+		return errDiverged
+	}
+	d.questioned = d.questioned || wantsReply
+	d.board.Keepalive(position)
+	return nil
+}
+
+// awaitRoom returns when the queues are within their budget. Lanes that can load are
+// hurried. One that cannot spills to disk, unless all of StarRocks is slow or down.
+func (s *session) awaitRoom(ctx context.Context) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pressed = true
+	defer func() { s.pressed = false }()
+	for _, w := range s.workers {
+		if w.queue.Ready() {
+			w.wake.send()
+		}
+	}
+	for began := time.Now(); err == nil && s.board.OverBudget() && !s.isStopping(); {
+		if victim := s.victim(began); victim != nil {
+			err = victim.queue.Spill()
+			continue
+		}
+		s.mu.Unlock()
+		select {
+		case <-s.room:
+		case <-time.After(100 * time.Millisecond):
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		}
+		s.mu.Lock()
+	}
+	return err
+}
+
+// victim picks the queue that holds most memory with no prospect of loading it soon.
+func (s *session) victim(waitingSince time.Time) (victim *worker) {
+	if !s.saver.sinkResponds() {
+		return nil
+	}
+	var most int64
+	draining := false
+	for _, w := range s.workers {
+		slow := time.Since(w.progressed) > stuckAfter && (w.spilling || time.Since(waitingSince) > stuckAfter)
+		if w.queue.Ready() && !w.holding && !slow {
+			draining = true
+		} else if bytes := w.queue.Spillable(); bytes > most {
+			victim, most = w, bytes
+		}
+	}
+	// A part of one open transaction is not worth the disk while loads are making room.
+	if victim == nil || draining && !victim.queue.Ready() {
+		return nil
+	}
+	victim.spilling = true
+	return victim
+}
+
+// keepAlive reports to PostgreSQL on a timer, whether or not the stream is being read.
+func (s *session) keepAlive(ctx context.Context) error {
+	ticker := time.NewTicker(reportInterval)
+	defer ticker.Stop()
+	for reports := 1; ; reports++ {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		case <-s.report:
+		}
+		s.mu.Lock()
+		position := s.acknowledged
+		s.mu.Unlock()
+		// Asking for a reply now and then tells a quiet server from a dead link.
+		if err := s.stream.Report(position, reports%10 == 0); err != nil {
+			return err
+		}
+	}
+}

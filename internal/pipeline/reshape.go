@@ -1,0 +1,265 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"walrock/internal/batch"
+	"walrock/internal/change"
+	"walrock/internal/mapping"
+	"walrock/internal/plan"
+	"walrock/internal/scan"
+	"walrock/internal/starrocks"
+	"walrock/internal/state"
+)
+
+const (
+	// Each sink table is looked at this often, for changes made by hand, and less
+	// often when there are so many that lookSpacing would be broken.
+	lookInterval = 5 * time.Second
+	lookSpacing  = 50 * time.Millisecond
+)
+
+// keepPlanned plans the lane if its sources have changed or it is time to look at the sink, and says when that is next.
+func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err error) {
+	w.mu.Lock()
+	sources, offered, moment := w.sources, w.offered, w.catalog
+	interval := max(lookInterval, time.Duration(len(w.workers))*lookSpacing)
+	w.mu.Unlock()
+	if offered != w.planned || time.Since(w.plannedAt) >= interval {
+		w.planned = -1
+		// Each round either takes steps or is the last, and a plan after its own steps has none.
+		for rounds, settled := 0, false; !settled; rounds++ {
+			if rounds > 3 {
+				return 0, change.Problemf("%s does not take the shape that walrock gives it", w.record.Name).Fixf("stop whatever else alters it")
+			}
+			if err := w.takeSteps(ctx, sources); err != nil {
+				return 0, err
+			}
+			if settled, err = w.plan(ctx, plan.Input{Config: w.cfg, Sources: sources, Now: moment.Position}); err != nil {
+				return 0, err
+			}
+		}
+		w.planned, w.plannedAt = offered, time.Now()
+	}
+	w.moment = moment
+	return interval - time.Since(w.plannedAt), nil
+}
+
+// look describes the table that loads go to. It is nil if there is none.
+func (w *worker) look(ctx context.Context) (table *change.SinkTable, partitions map[string]int64, err error) {
+	name := w.record.Name
+	if w.record.Target != nil {
+		name = w.record.Target.Name
+	}
+	if table, err = w.sink.Table(ctx, name); err != nil || table == nil || table.Model != change.PrimaryKeyModel {
+		return table, nil, err
+	}
+	partitions, err = w.sink.Partitions(ctx, name)
+	return table, partitions, err
+}
+
+// plan makes the lane's next record, and reports whether no step is left to take.
+func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err error) {
+	if slices.ContainsFunc(in.Sources, func(s plan.Source) bool { return s.Problem == nil }) || len(w.record.Flows) > 0 && w.record.Target != nil {
+		if in.Sink, in.Partitions, err = w.look(ctx); err != nil {
+			return false, err
+		}
+	}
+	if known := w.record.Target; in.Partitions != nil && (known == nil || known.ID != in.Sink.ID) {
+		if in.Empty, err = w.sink.IsEmpty(ctx, in.Sink.Name); err != nil {
+			return false, err
+		}
+	}
+	var sampleErr error
+	in.Fits = func(table *change.Table, slot int, to change.SinkType) bool {
+		fits, err := scan.Fits(ctx, w.cfg, w.source, table, slot, to)
+		sampleErr = errors.Join(sampleErr, err)
+		return fits
+	}
+	next, problem := plan.Lane(w.record, in)
+	if sampleErr != nil {
+		return false, sampleErr
+	} else if problem != nil {
+		return false, problem
+	}
+	before := w.record
+	w.record = next.Lane
+	if !state.Equal(before, w.record) {
+		w.tellChanges(before)
+		w.commit()
+		if !sameWork(before, w.record) {
+			w.restartCopySteps()
+		}
+	}
+	w.mappings = next.Mappings
+	if len(w.record.Steps) > 0 {
+		return false, nil
+	}
+	return true, w.bind(ctx)
+}
+
+// sameWork reports whether a copy or a comparison that began under one record holds under another.
+func sameWork(a, b *state.Lane) bool {
+	return len(b.Steps) == 0 && a.Check == b.Check && reflect.DeepEqual(a.Target, b.Target) && slices.EqualFunc(a.Flows, b.Flows, func(a, b *state.Flow) bool {
+		return a.Copy == b.Copy && a.Active() == b.Active() && reflect.DeepEqual(a.Table, b.Table)
+	})
+}
+
+func (w *worker) tellChanges(before *state.Lane) {
+	for _, f := range w.record.Flows {
+		old := before.Flow(f.Table.OID)
+		switch {
+		case f.Stopped != nil && (old == nil || !reflect.DeepEqual(old.Stopped, f.Stopped)):
+			w.log.Error("stopped", "source", f.Table.Name, "reason", f.Stopped.Error())
+			w.monitor.note(w.record.Name.String(), "stopped: "+f.Stopped.Error())
+		case f.GoneAt != 0 && old != nil && old.GoneAt == 0:
+			w.log.Warn("the source table is gone; its rows stay in the sink", "source", f.Table.Name)
+			w.monitor.note(w.record.Name.String(), f.Table.Name.String()+" is gone from the source")
+		}
+	}
+}
+
+// bind compiles the mappings for the sink table, and has the queue take their tables' changes.
+func (w *worker) bind(ctx context.Context) error {
+	flows := map[uint32]batch.Flow{}
+	for _, f := range w.record.Flows {
+		m := w.mappings[f.Table.OID]
+		if m == nil {
+			continue
+		}
+		program, err := m.Bind(w.record.Target, w.record.Flink)
+		if err == nil {
+			flows[f.Table.OID] = batch.Flow{Flow: f, Program: program}
+		} else if f.Active() { // a table that has gone may no longer suit the sink's key
+			return err
+		}
+	}
+	w.flows = flows
+	w.mu.Lock()
+	w.queue.Follow(slices.Collect(maps.Keys(flows)))
+	w.mu.Unlock()
+	if len(flows) == 0 {
+		return nil
+	}
+	return w.enlist(ctx, w.record.Name.Schema)
+}
+
+// takeSteps changes the sink as planned. Each step is saved before it is taken, and can be taken twice.
+func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) error {
+	if len(w.record.Steps) == 0 {
+		return nil
+	}
+	defer w.hold()()
+	for len(w.record.Steps) > 0 {
+		if err := w.save(ctx); err != nil {
+			return err
+		}
+		if err := w.confirm(ctx, false); err != nil {
+			return err
+		}
+		step := w.record.Steps[0]
+		err := w.takeStep(ctx, step, sources)
+		switch class := starrocks.ClassOf(err); {
+		case class == starrocks.BadDefault:
+			w.record.Steps[0].Column.Default = nil
+			w.recopy(fmt.Sprintf("StarRocks does not take the default of column %s", step.Column.Name))
+			continue
+		case class == starrocks.Missing && step.Kind != state.Create:
+			// Someone has changed the table meanwhile, so the other steps mean nothing either.
+			w.record.Steps = nil
+			w.recopy("the sink table was altered")
+			return nil
+		case err != nil:
+			return err
+		}
+		if len(w.record.Steps) == 1 {
+			if err := w.adoptLook(ctx, step.Kind == state.Create || step.Kind == state.Swap); err != nil {
+				return err
+			}
+		}
+		w.record.Steps = w.record.Steps[1:]
+	}
+	w.commit()
+	return nil
+}
+
+// adoptLook takes the sink table's shape, as our own steps have left it, into the record.
+func (w *worker) adoptLook(ctx context.Context, whole bool) error {
+	table, partitions, err := w.look(ctx)
+	switch {
+	case err != nil || table == nil:
+	case whole && plan.Created(table):
+		w.record.Target, w.record.Partitions = table, partitions
+	case table.ID == w.record.Target.ID:
+		w.record.Target = table
+	}
+	return err
+}
+
+func (w *worker) takeStep(ctx context.Context, step state.Step, sources []plan.Source) (err error) {
+	table, column := w.record.Target.Name, step.Column
+	var done string
+	switch step.Kind {
+	case state.Create:
+		var layout change.Layout
+		if at := slices.IndexFunc(sources, func(s plan.Source) bool { return s.Mapping != nil }); at >= 0 {
+			layout = sources[at].Mapping.Layout
+		}
+		if err = w.sink.CreateDatabase(ctx, table.Schema); err == nil {
+			_, err = w.sink.CreateTable(ctx, *w.record.Target, layout)
+		}
+		if needsPerson(err) { // the next plan may differ, or find a table made by hand
+			w.record.Steps = nil
+		}
+		done = "created " + table.String()
+	case state.AddColumn:
+		done, err = fmt.Sprintf("added column %s %s", column.Name, column.Type), w.sink.AddColumn(ctx, table, column)
+	case state.DropColumn:
+		done, err = "dropped column "+column.Name, w.sink.DropColumn(ctx, table, column.Name)
+	case state.ModifyColumn:
+		done, err = fmt.Sprintf("changed column %s to %s", column.Name, column.Type), w.sink.ModifyColumn(ctx, table, column)
+	case state.RenameColumn:
+		done, err = fmt.Sprintf("renamed column %s to %s", step.From, column.Name), w.sink.RenameColumn(ctx, table, step.From, column.Name)
+	case state.Swap:
+		done, err = "swapped in the table with the new key", w.swap(ctx, step.From)
+	}
+	if err == nil {
+		w.log.Info(done)
+		w.monitor.note(w.record.Name.String(), done)
+	}
+	return err
+}
+
+// swap gives the new table the lane's name. The old one takes the new one's name, and stays if it holds history.
+func (w *worker) swap(ctx context.Context, staging string) error {
+	l := w.record
+	if err := w.sink.Swap(ctx, l.Name, staging, l.Target.ID); err != nil {
+		return err
+	}
+	old, renamed := change.TableName{Schema: l.Name.Schema, Name: staging}, *l.Target
+	renamed.Name = l.Name
+	keep := w.keepsRows() || len(l.History.Columns) > 0
+	leftOver := keep || w.sink.DropTable(ctx, old) != nil // the usual grants have no DROP
+	if leftOver && !keep {
+		if err := w.sink.Truncate(ctx, old); err != nil && starrocks.ClassOf(err) != starrocks.Missing {
+			return err
+		}
+	}
+	l.Target, l.History = &renamed, state.History{Tables: l.History.Tables}
+	if leftOver && !slices.Contains(l.History.Tables, staging) {
+		l.History.Tables = append(l.History.Tables, staging)
+	}
+	return nil
+}
+
+// keepsRows reports whether a row that the source lacks may be one that is meant to stay.
+func (w *worker) keepsRows() bool {
+	return w.record.History.HasRows() || w.cfg.Source.Skip.Delete ||
+		slices.ContainsFunc(slices.Collect(maps.Values(w.mappings)), func(m *mapping.Mapping) bool { return m.SoftDelete })
+}

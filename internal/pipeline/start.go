@@ -1,0 +1,218 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"walrock/internal/change"
+	"walrock/internal/config"
+	"walrock/internal/courier"
+	"walrock/internal/lane"
+	"walrock/internal/plan"
+	"walrock/internal/postgres"
+	"walrock/internal/state"
+)
+
+// start takes the slot, settles what earlier owners left in flight, and starts the
+// workers. Until it holds the slot it writes no record and no row.
+func (s *session) start(ctx context.Context, supervisor *supervisor) error {
+	settings, slot, err := s.awaitSlot(ctx)
+	if err != nil {
+		return err
+	}
+	replication, err := s.source.Replicate(ctx)
+	if err != nil {
+		return err
+	}
+	defer replication.Close()
+	if err := supervisor.readCatalog(ctx); err != nil {
+		return err
+	}
+	if err := s.findState(ctx, supervisor, replication.Cluster); err != nil {
+		return err
+	}
+	newSlot := !slot.Exists || slot.Lost
+	if newSlot {
+		if err := s.createSlot(ctx); err != nil {
+			return err
+		}
+	}
+	if s.stream, err = replication.Start(ctx); err != nil {
+		return err
+	}
+	s.serve(ctx, s.keepAlive)
+	if s.slot, err = s.source.Slot(ctx); err != nil {
+		return err
+	}
+	saved, err := s.takeOver(ctx)
+	if err != nil {
+		return err
+	}
+	// The last owner may have gone on since the cluster was identified.
+	now, err := s.source.Now(ctx)
+	if err != nil {
+		return err
+	}
+	cluster := replication.Cluster
+	cluster.Position = now.Position
+	if err := s.checkHalt(saved, cluster); err != nil {
+		return err
+	}
+	if finding := plan.Resume(saved, plan.Start{Config: s.cfg, Cluster: cluster, Slot: s.slot.Confirmed, NewSlot: newSlot, Tables: supervisor.assignment.Names()}); finding != "" {
+		s.log.Warn(finding)
+		s.monitor.note("", finding)
+	}
+	if saved.Pipeline.StandbysFirst = settings.StandbysFirst; saved.Pipeline.LastCommit < s.slot.Confirmed {
+		saved.Pipeline.LastCommit, saved.Pipeline.LastXID = 0, 0 // the stream will not pass it again
+	}
+	return s.launch(ctx, supervisor, saved)
+}
+
+// awaitSlot waits until no other process holds the slot.
+func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, slot postgres.Slot, err error) {
+	for waits := 0; ; waits++ {
+		if settings, err = s.source.Settings(ctx); err != nil {
+			return settings, slot, err
+		}
+		if problems := settings.Problems(); len(problems) > 0 {
+			return settings, slot, problems[0]
+		}
+		if slot, err = s.source.Slot(ctx); err != nil || slot.HolderPID == 0 {
+			return settings, slot, err
+		}
+		if waits == 3 { // the last walsender takes a moment to notice that its client has gone
+			s.log.Info("standing by: another process holds the slot", "slot", s.cfg.Source.Slot, "walsender", slot.HolderPID)
+			s.monitor.interrupted(postgres.ErrSlotActive)
+		}
+		if err := sleep(ctx, backoff(waits, 500*time.Millisecond)); err != nil {
+			return settings, slot, err
+		}
+	}
+}
+
+// findState finds the state table or makes it, and refuses to go on where a slot would only keep WAL.
+func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster postgres.Cluster) error {
+	databases := plan.StateDatabases(s.cfg, supervisor.assignment)
+	store, saved, err := state.Locate(ctx, s.sink, s.cfg.Source.Slot, databases, cluster.SystemID, s.cfg.Source.Database)
+	if err != nil {
+		return err
+	}
+	if saved != nil {
+		now, err := s.source.Now(ctx)
+		if cluster.Position = now.Position; err != nil {
+			return err
+		}
+		err = s.checkHalt(saved, cluster)
+		if s.store = store; err != nil {
+			return err
+		}
+		return supervisor.requirePublication(ctx)
+	}
+	if bad := supervisor.assignment.BadRules; len(bad) > 0 {
+		return &config.Error{Problems: slices.Compact(bad)}
+	}
+	if len(databases) == 0 {
+		if len(supervisor.assignment.Lanes) > 0 {
+			return supervisor.assignment.Lanes[supervisor.assignment.Names()[0]][0].Problem
+		}
+		return &config.Error{Problems: s.cfg.Unmatched(supervisor.catalog.Others)}
+	}
+	if err := supervisor.requirePublication(ctx); err != nil {
+		return err
+	}
+	var first error
+	for _, database := range databases {
+		s.store = state.Store{Sink: s.sink, Database: database, Slot: s.cfg.Source.Slot}
+		if err = s.store.CreateTable(ctx, s.cfg.Sink.TableProperties); !needsPerson(err) {
+			return err
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+func (s *session) checkHalt(saved *state.Saved, cluster postgres.Cluster) error {
+	halt := plan.Halt(saved.Pipeline, cluster, s.cfg.Source.Database)
+	if halt == nil || slices.ContainsFunc(saved.Requests, (*state.Request).LiftsHalt) {
+		return nil
+	}
+	return haltError{halt}
+}
+
+// createSlot makes the slot, in place of a lost one if need be.
+func (s *session) createSlot(ctx context.Context) error {
+	if slot, err := s.source.Slot(ctx); err != nil {
+		return err
+	} else if slot.Lost {
+		if err := s.source.DropSlot(ctx); err != nil {
+			return err
+		}
+	}
+	slow := time.AfterFunc(3*time.Second, func() {
+		if writer, _ := s.source.OldestWriter(ctx); writer != "" { // it only adds to a message
+			s.log.Warn("creating the slot waits for an open transaction to end", "held_by", writer)
+		}
+	})
+	defer slow.Stop()
+	return s.source.CreateSlot(ctx)
+}
+
+// takeOver records this owner, fences all others, and returns the state that they left.
+func (s *session) takeOver(ctx context.Context) (*state.Saved, error) {
+	s.courier = courier.New(s.sink, s.cfg.Sink.LabelPrefix, s.cfg.Source.Slot, s.budget.batchLoads+s.budget.copyWorkers, s.confirm)
+	s.courier.Enlist(s.store.Database)
+	s.enlisted[s.store.Database] = true
+	owner := s.courier.Owner()
+	// Once this load is visible, so is every earlier one of the state table.
+	if err := s.writeState(ctx, state.NewLedger(s.store.Slot), map[state.Item]state.Record{owner.Item(): owner}); err != nil {
+		return nil, err
+	}
+	fenced := map[[2]string]bool{}
+	for {
+		saved, err := s.store.Read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		saved.Owners = slices.DeleteFunc(saved.Owners, func(o *state.Owner) bool { return o.Prefix == owner.Prefix })
+		before := len(fenced)
+		for _, other := range saved.Owners {
+			for database := range other.Counters {
+				if fence := [2]string{other.Prefix, database}; !fenced[fence] {
+					if err := s.courier.Fence(ctx, other, database); err != nil {
+						return nil, err
+					}
+					fenced[fence] = true
+				}
+			}
+		}
+		// A fenced owner's last write may have landed since the read.
+		if len(fenced) == before {
+			return saved, nil
+		}
+	}
+}
+
+// launch saves the state that the session starts from, and starts the saver and the workers.
+func (s *session) launch(ctx context.Context, supervisor *supervisor, saved *state.Saved) error {
+	s.board = lane.NewBoard(s.budget.queues, s.slot.Confirmed)
+	s.pipeline = *saved.Pipeline
+	s.saver = newSaver(s, saved.Ledger)
+	s.serve(ctx, s.saver.run)
+	err := s.saver.flush(ctx, func() {
+		for _, owner := range saved.Owners {
+			s.saver.remove(owner)
+		}
+		for _, record := range saved.Lanes {
+			s.addWorker(record).commitLocked()
+		}
+	})
+	if err != nil {
+		return err
+	}
+	s.log.Info("streaming", "slot", s.cfg.Source.Slot, "from", s.slot.Confirmed, "state", change.TableName{Schema: s.store.Database, Name: state.TableName})
+	supervisor.announce()
+	supervisor.deliver(ctx, saved.Requests)
+	return nil
+}

@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"walrock/internal/change"
+	"walrock/internal/config"
+	"walrock/internal/postgres"
+	"walrock/internal/state"
+)
+
+const haltFix = "if this is the right server, run walrock resync --all to make StarRocks equal to it; " +
+	"if this is a second pipeline, give it another source.slot.name"
+
+// Diverged is the halt for a server whose history is not the one that was followed.
+func Diverged() *change.Problem {
+	return change.Problemf("PostgreSQL no longer has changes that StarRocks was given, as after a restore or a failover that lost commits").Fixf(haltFix)
+}
+
+// Halt says why nothing may be loaded from this cluster until a resync. It is nil if all is well.
+func Halt(saved *state.Pipeline, cluster postgres.Cluster, database string) *change.Problem {
+	switch {
+	case saved == nil:
+		return nil
+	case saved.SystemID != cluster.SystemID || saved.Database != database:
+		return change.Problemf("the saved state is of database %s in cluster %s, and this is %s in cluster %s", saved.Database, saved.SystemID, database, cluster.SystemID).Fixf(haltFix)
+	case cluster.Position < saved.Reached, cluster.Timeline != saved.Timeline && cluster.Forks[saved.Timeline] < saved.Reached:
+		return Diverged()
+	}
+	return saved.Halt
+}
+
+// Gap reports whether changes after the saved position can no longer be had from the slot.
+func Gap(saved *state.Pipeline, slot postgres.Slot) bool {
+	return !slot.Exists || slot.Lost || slot.Confirmed > saved.Oldest()
+}
+
+// Start is what a new owner has found.
+type Start struct {
+	Config  *config.Config
+	Cluster postgres.Cluster
+	// Slot is the slot's confirmed position, and NewSlot means that this owner made it.
+	Slot    change.LSN
+	NewSlot bool
+	// Tables are the sink tables that the file calls for.
+	Tables []change.TableName
+}
+
+// Resume changes the saved records to those that the new owner starts from, with
+// each lane's Position set. It says what it found, if that is worth telling.
+// A halt must have been lifted before.
+func Resume(saved *state.Saved, s Start) (finding string) {
+	before := saved.Pipeline
+	next := &state.Pipeline{SystemID: s.Cluster.SystemID, Timeline: s.Cluster.Timeline, Database: s.Config.Source.Database, Reached: s.Slot}
+	saved.Pipeline = next
+	switch {
+	case before == nil:
+		return open(saved, s)
+	case Halt(before, s.Cluster, next.Database) != nil:
+		for _, l := range saved.Lanes {
+			// OIDs and positions of the other history mean nothing here.
+			l.Flows, l.Unfit, l.Position, l.Opening, l.Check = nil, nil, s.Slot, "", state.CheckKeys
+		}
+		return "starting over from this server, as asked"
+	case s.NewSlot || Gap(before, postgres.Slot{Exists: true, Confirmed: s.Slot}):
+		for _, l := range saved.Lanes {
+			l.Position = s.Slot
+			RecopyAll(l, "the slot was lost, dropped or moved")
+		}
+		return "the slot does not reach back to the saved position, so every table is copied again"
+	}
+	next.Reached, next.LastCommit, next.LastXID = before.Reached, before.LastCommit, before.LastXID
+	// Changes may have been loaded after the last save, and lost with the old primary.
+	doubtful := before.Timeline != next.Timeline && !before.StandbysFirst
+	for _, l := range saved.Lanes {
+		if l.Position = before.Position(l); doubtful {
+			l.Check = state.CheckValues
+			finding = "PostgreSQL has failed over, so every table is compared while its changes flow"
+		}
+	}
+	return finding
+}
+
+// open makes the lanes of a pipeline that has never run.
+func open(saved *state.Saved, s Start) (finding string) {
+	var opening state.Opening
+	position := s.Slot
+	switch mode := s.Config.Source.Startup; {
+	case mode == config.StartLatestOffset:
+		opening, position = state.StreamOnly, max(s.Slot, s.Cluster.Position)
+	case mode == config.StartCommittedOffset:
+		opening = state.StreamOnly
+	case !s.NewSlot:
+		opening, finding = state.Adopt, "the slot exists and there is no saved state, so filled tables are taken over without a copy"
+	}
+	for _, name := range s.Tables {
+		saved.Lanes[name] = &state.Lane{Name: name, Opening: opening, Position: position}
+	}
+	return finding
+}
