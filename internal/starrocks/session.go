@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
+	"math"
 	"net"
 	"strconv"
 	"strings"
@@ -43,6 +43,8 @@ func newSQLPool(o *Options) (*sqlPool, error) {
 		config.TLS, config.AllowFallbackToPlaintext = o.TLS, o.TLSPreferred
 		config.AllowCleartextPasswords = o.TLS != nil && !o.TLSPreferred // for LDAP accounts
 		config.ReadTimeout, config.WriteTimeout = scanPatience*o.RequestTimeout, o.RequestTimeout
+		// A cluster-wide limit would silently cut short a scan or the catalog.
+		config.Params = map[string]string{"sql_select_limit": strconv.FormatInt(math.MaxInt64, 10)}
 		config.Logger = &mysql.NopLogger{}
 		err := config.Apply(mysql.TinyInt1IsBool(false))
 		if err == nil {
@@ -62,12 +64,10 @@ func newSQLPool(o *Options) (*sqlPool, error) {
 	return pool, nil
 }
 
-func (p *sqlPool) close() error {
-	var err error
+func (p *sqlPool) close() {
 	for _, server := range p.servers {
-		err = errors.Join(err, server.db.Close())
+		_ = server.db.Close() // it fails only to say goodbye on a connection that is dead already
 	}
-	return err
 }
 
 // A session is one connection, for the length of one call.
