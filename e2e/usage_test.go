@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"strings"
-	"syscall"
 	"testing"
 
 	"walrock/internal/testbed"
@@ -40,10 +39,7 @@ func TestFileAloneMeansRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer p.Kill()
-	bed.Process = p
+	bed.Watch(p)
 	bed.Equal()
-	if err := p.Stop(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
+	bed.Stop()
 }

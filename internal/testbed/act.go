@@ -84,9 +84,12 @@ func (b *Bed) Start(flags ...string) *proc.Process {
 	b.Prepare()
 	p, err := b.Walrock.Run(flags...)
 	b.must(err)
-	b.Process, b.processes = p, append(b.processes, p)
+	b.Watch(p)
 	return p
 }
+
+// Watch takes charge of a walrock that the test has started in its own way.
+func (b *Bed) Watch(p *proc.Process) { b.Process, b.processes = p, append(b.processes, p) }
 
 // Stop sends SIGTERM and wants exit code 0.
 func (b *Bed) Stop() {
