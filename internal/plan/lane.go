@@ -123,7 +123,7 @@ func (p *planner) planTable(columns []*column) *change.Problem {
 		return nil
 	case p.first && !l.Forced:
 		return change.Problemf("%s exists, and %s", l.Name, misfit).Fixf("drop it or route to another name; or run walrock resync for this table, which builds a new one and swaps it in")
-	case !l.Forced && (!Created(p.Sink) || !p.allows(config.AlterColumnType)):
+	case !l.Forced && (!Created(p.Sink) || !p.allows(config.AlterColumnType) || !p.sourcesChanged(columns)):
 		return change.Problemf("%s needs a new table, since %s", l.Name, misfit).
 			Fixf("run walrock resync for this table. It builds one and swaps it in, which loses grants made on this table alone and can deactivate its materialized views")
 	}
@@ -132,6 +132,16 @@ func (p *planner) planTable(columns []*column) *change.Problem {
 	}
 	p.create(change.TableName{Schema: l.Name.Schema, Name: fmt.Sprint("_walrock_swap_", p.Sink.ID)}, key, columns, misfit)
 	return nil
+}
+
+// sourcesChanged reports whether the sources call for another table than at the last plan.
+// If they do not, a new table would be no better than the last, and walrock cannot drop either.
+func (p *planner) sourcesChanged(columns []*column) bool {
+	return slices.ContainsFunc(columns, func(c *column) bool {
+		return slices.ContainsFunc(c.feeds, func(f *feed) bool {
+			return f.was == nil || !f.was.Type.Equal(f.want) || !sameNames(f.flow.Key, f.flow.mapping.Key)
+		})
+	})
 }
 
 // create plans a new, empty table for the lane.

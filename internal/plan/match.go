@@ -84,7 +84,8 @@ func pastOutputs(f *flow) []*state.Output {
 				continue
 			}
 			if at := slices.IndexFunc(free, func(old *state.Output) bool { return same(old, now) }); at >= 0 {
-				past[i], free = free[at], slices.Delete(free, at, at+1)
+				past[i] = free[at]
+				free = slices.Delete(free, at, at+1)
 			}
 		}
 	}
