@@ -18,7 +18,7 @@ E2E := go test -C e2e -count=1 -parallel 8
 .PHONY: build lint test unit e2e test-versions soak fuzz demo bench clean
 
 build:
-	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/walrock ./cmd/walrock
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/walrock ./cmd/walrock
 
 bin/golangci-lint:
 	GOBIN='$(CURDIR)/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
