@@ -19,6 +19,7 @@ type Source struct {
 	ConnectTimeout time.Duration
 
 	Slot        string
+	Shard       Shard
 	Publication string // as pg_publication spells it
 	// ManagePublication lets walrock create the publication and add tables to it.
 	ManagePublication bool

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math/rand/v2"
 	"time"
 
 	"walrock/internal/change"
@@ -57,7 +58,8 @@ func Run(ctx context.Context, cfg *config.Config, log *slog.Logger, monitor *Mon
 				log.Error("not replicating; will retry", "error", told)
 			}
 		}
-		if sleep(ctx, backoff(failures, 3*time.Second)) != nil {
+		// The chance in it parts two processes that keep making way for each other.
+		if wait := backoff(failures, 2*time.Second); sleep(ctx, wait+rand.N(wait/2)) != nil {
 			return nil
 		}
 	}

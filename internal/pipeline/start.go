@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -30,20 +31,25 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err := supervisor.readCatalog(ctx); err != nil {
 		return err
 	}
+	predecessors, err := s.findPredecessors(ctx, plan.StateDatabases(s.cfg, supervisor.assignment), replication.Cluster)
+	if err != nil {
+		return err
+	}
 	if err := s.findState(ctx, supervisor, replication.Cluster); err != nil {
 		return err
 	}
-	newSlot := !slot.Exists || slot.Lost
-	if newSlot {
-		if err := s.createSlot(ctx); err != nil {
-			return err
-		}
+	newSlot, err := s.ensureSlot(ctx, slot, oldestReadable(predecessors))
+	if err != nil {
+		return err
 	}
 	if s.stream, err = replication.Start(ctx); err != nil {
 		return err
 	}
 	s.serve(ctx, s.keepAlive)
 	if s.slot, err = s.source.Slot(ctx); err != nil {
+		return err
+	}
+	if _, _, err := s.otherCounts(ctx); err != nil {
 		return err
 	}
 	saved, err := s.takeOver(ctx)
@@ -60,17 +66,30 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err := s.checkHalt(saved, cluster); err != nil {
 		return err
 	}
-	if finding := plan.Resume(saved, plan.Start{Config: s.cfg, Cluster: cluster, Slot: s.slot.Confirmed, NewSlot: newSlot, Tables: supervisor.assignment.Names()}); finding != "" {
+	found := plan.Start{Config: s.cfg, Cluster: cluster, Slot: s.slot.Confirmed, NewSlot: newSlot, Tables: supervisor.assignment.Names(),
+		Succeeds: slices.ContainsFunc(predecessors, func(p *predecessor) bool { return p.saved != nil })}
+	if finding := plan.Resume(saved, found); finding != "" {
 		s.log.Warn(finding)
 		s.monitor.note("", finding)
 	}
 	if saved.Pipeline.StandbysFirst = settings.StandbysFirst; saved.Pipeline.LastCommit < s.slot.Confirmed {
 		saved.Pipeline.LastCommit, saved.Pipeline.LastXID = 0, 0 // the stream will not pass it again
 	}
-	return s.launch(ctx, supervisor, saved)
+	if err := s.inherit(ctx, predecessors, saved, found); err != nil {
+		return err
+	}
+	if err := s.launch(ctx, saved); err != nil {
+		return err
+	}
+	if err := s.dismiss(ctx, predecessors); err != nil {
+		return err
+	}
+	supervisor.announce()
+	supervisor.deliver(ctx, saved.Requests)
+	return nil
 }
 
-// awaitSlot waits until no other process holds the slot.
+// awaitSlot waits until no other process holds the slot, or one of another number of shards.
 func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, slot postgres.Slot, err error) {
 	for waits := 0; ; waits++ {
 		if settings, err = s.source.Settings(ctx); err != nil {
@@ -79,11 +98,14 @@ func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, sl
 		if problems := settings.Problems(); len(problems) > 0 {
 			return settings, slot, problems[0]
 		}
-		if slot, err = s.source.Slot(ctx); err != nil || slot.HolderPID == 0 {
+		if slot, err = s.source.Slot(ctx); err == nil {
+			_, _, err = s.otherCounts(ctx)
+		}
+		if !errors.Is(err, postgres.ErrSlotActive) && (err != nil || slot.HolderPID == 0) {
 			return settings, slot, err
 		}
 		if waits == 3 { // the last walsender takes a moment to notice that its client has gone
-			s.log.Info("standing by: another process holds the slot", "slot", s.cfg.Source.Slot, "walsender", slot.HolderPID)
+			s.log.Info("standing by: another process holds the slot, or runs another number of shards", "slot", s.cfg.Source.Slot)
 			s.monitor.interrupted(postgres.ErrSlotActive)
 		}
 		if err := sleep(ctx, backoff(waits, 500*time.Millisecond)); err != nil {
@@ -141,14 +163,18 @@ func (s *session) checkHalt(saved *state.Saved, cluster postgres.Cluster) error 
 	return haltError{halt}
 }
 
-// createSlot makes the slot, in place of a lost one if need be.
-func (s *session) createSlot(ctx context.Context) error {
-	if slot, err := s.source.Slot(ctx); err != nil {
-		return err
-	} else if slot.Lost {
+// ensureSlot makes the slot if it is missing or lost, and reports whether it starts from now.
+func (s *session) ensureSlot(ctx context.Context, slot postgres.Slot, from *predecessor) (isNew bool, err error) {
+	if slot.Exists && !slot.Lost {
+		return false, nil
+	}
+	if slot.Lost {
 		if err := s.source.DropSlot(ctx); err != nil {
-			return err
+			return false, err
 		}
+	}
+	if from != nil && s.source.CanCopySlots() {
+		return false, s.source.CopySlot(ctx, from.Sibling)
 	}
 	slow := time.AfterFunc(3*time.Second, func() {
 		if writer, _ := s.source.OldestWriter(ctx); writer != "" { // it only adds to a message
@@ -156,7 +182,7 @@ func (s *session) createSlot(ctx context.Context) error {
 		}
 	})
 	defer slow.Stop()
-	return s.source.CreateSlot(ctx)
+	return true, s.source.CreateSlot(ctx)
 }
 
 // takeOver records this owner, fences all others, and returns the state that they left.
@@ -169,9 +195,14 @@ func (s *session) takeOver(ctx context.Context) (*state.Saved, error) {
 	if err := s.writeState(ctx, state.NewLedger(s.store.Slot), map[state.Item]state.Record{owner.Item(): owner}); err != nil {
 		return nil, err
 	}
-	fenced := map[[2]string]bool{}
+	return s.fenceAll(ctx, s.store)
+}
+
+// fenceAll fences every owner in a store but this one, and returns the state that they left.
+func (s *session) fenceAll(ctx context.Context, store state.Store) (*state.Saved, error) {
+	owner, fenced := s.courier.Owner(), map[[2]string]bool{}
 	for {
-		saved, err := s.store.Read(ctx)
+		saved, err := store.Read(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -194,8 +225,8 @@ func (s *session) takeOver(ctx context.Context) (*state.Saved, error) {
 	}
 }
 
-// launch saves the state that the session starts from, and starts the saver and the workers.
-func (s *session) launch(ctx context.Context, supervisor *supervisor, saved *state.Saved) error {
+// launch saves the state that the session starts from, and makes the saver and the workers.
+func (s *session) launch(ctx context.Context, saved *state.Saved) error {
 	s.board = lane.NewBoard(s.budget.queues, s.slot.Confirmed)
 	s.pipeline = *saved.Pipeline
 	s.saver = newSaver(s, saved.Ledger)
@@ -212,7 +243,5 @@ func (s *session) launch(ctx context.Context, supervisor *supervisor, saved *sta
 		return err
 	}
 	s.log.Info("streaming", "slot", s.cfg.Source.Slot, "from", s.slot.Confirmed, "state", change.TableName{Schema: s.store.Database, Name: state.TableName})
-	supervisor.announce()
-	supervisor.deliver(ctx, saved.Requests)
 	return nil
 }

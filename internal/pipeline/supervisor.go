@@ -95,15 +95,18 @@ func (v *supervisor) publish(ctx context.Context) error {
 	if len(tables) == 0 {
 		return nil
 	}
-	if err := v.source.Publish(ctx, publication, tables); err != nil {
-		if err.Error() != v.publishFailure {
-			v.publishFailure = err.Error()
-			v.log.Warn("cannot add tables to the publication", "error", err.Error())
-		}
-		return nil
+	failure := v.source.Publish(ctx, publication, tables)
+	if err := v.readCatalog(ctx); err != nil {
+		return err
 	}
-	v.log.Info("mended the publication", "statement", publication.AddStatement(tables...))
-	return v.readCatalog(ctx)
+	switch {
+	case failure == nil:
+		v.log.Info("mended the publication", "statement", publication.AddStatement(tables...))
+	case len(v.assignment.Publish) > 0 && failure.Error() != v.publishFailure: // or else another shard was first
+		v.publishFailure = failure.Error()
+		v.log.Warn("cannot add tables to the publication", "error", v.publishFailure)
+	}
+	return nil
 }
 
 // announce logs where each table goes, and the rules that match nothing.
@@ -201,7 +204,7 @@ func (v *supervisor) handOut(requests []*state.Request) {
 		v.seen[request.ID] = true
 		e := &errand{Request: request}
 		for name, w := range v.workers {
-			if len(request.Tables) == 0 || slices.Contains(request.Tables, name) {
+			if request.Names(name) {
 				e.waiting++
 				w.errands = append(w.errands, e)
 				w.news.send()

@@ -37,6 +37,9 @@ type Assignment struct {
 	Publish, Unpublished []*postgres.Table
 	// BadRules are the rules of the file that do not suit a table.
 	BadRules []config.Problem
+
+	// databases are the sink databases of all shards.
+	databases []string
 }
 
 // Names lists the sink tables in order.
@@ -45,19 +48,14 @@ func (a *Assignment) Names() []change.TableName {
 }
 
 // StateDatabases lists the databases that the state may be in, the best first. The assignment may be nil.
-func StateDatabases(cfg *config.Config, a *Assignment) (databases []string) {
+func StateDatabases(cfg *config.Config, a *Assignment) []string {
 	if cfg.Sink.StateDatabase != "" {
 		return []string{cfg.Sink.StateDatabase}
 	}
 	if a == nil {
 		return nil
 	}
-	for _, name := range a.Names() {
-		if checkSinkName(name) == nil {
-			databases = append(databases, name.Schema)
-		}
-	}
-	return slices.Compact(databases)
+	return a.databases
 }
 
 // CompareNames orders tables by schema, then name.
@@ -91,6 +89,15 @@ func Assign(cfg *config.Config, catalog *postgres.Catalog) *Assignment {
 	for _, l := range leaves {
 		a.place(l)
 	}
+	for _, name := range a.Names() {
+		if checkSinkName(name) == nil {
+			a.databases = append(a.databases, name.Schema)
+		}
+		if !cfg.Source.Shard.Owns(name) {
+			delete(a.Lanes, name)
+		}
+	}
+	a.databases = slices.Compact(a.databases)
 	return a.Assignment
 }
 

@@ -42,6 +42,8 @@ type Start struct {
 	NewSlot bool
 	// Tables are the sink tables that the file calls for.
 	Tables []change.TableName
+	// Succeeds means that shards of another count have run, whose lanes Inherit will bring.
+	Succeeds bool
 }
 
 // Resume changes the saved records to those that the new owner starts from, with
@@ -52,6 +54,8 @@ func Resume(saved *state.Saved, s Start) (finding string) {
 	next := &state.Pipeline{SystemID: s.Cluster.SystemID, Timeline: s.Cluster.Timeline, Database: s.Config.Source.Database, Reached: s.Slot}
 	saved.Pipeline = next
 	switch {
+	case before == nil && s.Succeeds:
+		return "the number of shards has changed, so this one takes over its share of the tables"
 	case before == nil:
 		return open(saved, s)
 	case Halt(before, s.Cluster, next.Database) != nil:
@@ -68,15 +72,48 @@ func Resume(saved *state.Saved, s Start) (finding string) {
 		return "the slot does not reach back to the saved position, so every table is copied again"
 	}
 	next.Reached, next.LastCommit, next.LastXID = before.Reached, before.LastCommit, before.LastXID
-	// Changes may have been loaded after the last save, and lost with the old primary.
-	doubtful := before.Timeline != next.Timeline && !before.StandbysFirst
 	for _, l := range saved.Lanes {
-		if l.Position = before.Position(l); doubtful {
+		if l.Position = before.Position(l); failedOver(before, s.Cluster) {
 			l.Check = state.CheckValues
 			finding = "PostgreSQL has failed over, so every table is compared while its changes flow"
 		}
 	}
 	return finding
+}
+
+// failedOver reports whether changes may have been loaded after the last save, and lost with an old primary.
+func failedOver(saved *state.Pipeline, cluster postgres.Cluster) bool {
+	return saved.Timeline != cluster.Timeline && !saved.StandbysFirst
+}
+
+// Inherit adds to a shard's records, after Resume, its share of the lanes of a shard of another count.
+func Inherit(saved, from *state.Saved, s Start) *change.Problem {
+	if from.Pipeline == nil { // another shard has just removed it
+		return nil
+	}
+	if halt := Halt(from.Pipeline, s.Cluster, s.Config.Source.Database); halt != nil {
+		return change.Problemf("%s", halt.Cause).Fixf("run with the earlier number of shards and run walrock resync --all, then change the number")
+	}
+	for name, l := range from.Lanes {
+		l = l.Clone()
+		l.Position = from.Pipeline.Position(l)
+		if own := saved.Lanes[name]; !s.Config.Source.Shard.Owns(name) || own != nil && own.Position > l.Position {
+			continue
+		}
+		if l.Position < s.Slot {
+			l.Position = s.Slot
+			RecopyAll(l, "the number of shards changed, and the new slot does not reach back to the saved position")
+		} else if failedOver(from.Pipeline, s.Cluster) {
+			l.Check = state.CheckValues
+		}
+		for _, request := range from.Requests {
+			if request.Names(name) {
+				Obey(l, request)
+			}
+		}
+		saved.Lanes[name] = l
+	}
+	return nil
 }
 
 // open makes the lanes of a pipeline that has never run.

@@ -47,7 +47,7 @@ func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalo
 			array_remove(ARRAY[CASE WHEN NOT pubinsert THEN 'insert' END, CASE WHEN NOT pubupdate THEN 'update' END,
 				CASE WHEN NOT pubdelete THEN 'delete' END], NULL), `+
 		s.since(v11, "pubtruncate", "false")+", "+s.since(v13, "pubviaroot", "false")+", "+s.since(v18, "pubgencols = 's'", "false")+`
-		FROM pg_publication p WHERE pubname = $1`, p.Name, ownerMark+s.options.Slot,
+		FROM pg_publication p WHERE pubname = $1`, p.Name, ownerMark+s.options.Family,
 	).Scan(&oid, &version, &allTables, &p.Editable, &p.Ours, &p.Omits, &truncates, &viaRoot, &p.sendsGenerated)
 	if errors.Is(err, pgx.ErrNoRows) {
 		p.sendsGenerated = p.knowsGenerated // as AddStatement will make it
@@ -122,7 +122,7 @@ func (p Publication) AddStatement(tables ...*Table) string {
 func (s *Source) Publish(ctx context.Context, p Publication, tables []*Table) error {
 	sql := "SET LOCAL lock_timeout = '2s'; " + p.AddStatement(tables...)
 	if !p.Exists {
-		sql += fmt.Sprintf("COMMENT ON PUBLICATION %s IS %s", Quote(p.Name), literal(ownerMark+s.options.Slot))
+		sql += fmt.Sprintf("COMMENT ON PUBLICATION %s IS %s", Quote(p.Name), literal(ownerMark+s.options.Family))
 	}
 	return s.exec(ctx, "BEGIN; "+sql+"; COMMIT")
 }

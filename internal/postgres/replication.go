@@ -116,6 +116,14 @@ func (r *Replication) Start(ctx context.Context) (*Stream, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	o := r.source.options
+	// A slot that was taken over or copied is not yet one that standbys keep.
+	if slot, err := r.source.Slot(ctx); err != nil {
+		return nil, err
+	} else if slot.lacksFailover && slot.HolderPID == 0 {
+		if err := r.conn.Exec(ctx, "ALTER_REPLICATION_SLOT "+Quote(o.Slot)+" (FAILOVER true)").Close(); err != nil {
+			return nil, r.source.explain(err)
+		}
+	}
 	r.conn.Frontend().Send(&pgproto3.Query{String: fmt.Sprintf(
 		"START_REPLICATION SLOT %s LOGICAL 0/0 (proto_version '1', publication_names %s)", Quote(o.Slot), literal(Quote(o.Publication)))})
 	if err := r.conn.Frontend().Flush(); err != nil {

@@ -21,6 +21,8 @@ type Slot struct {
 	// keep before it is lost (nil for no limit), in bytes.
 	Retained int64
 	Headroom *int64
+
+	lacksFailover bool
 }
 
 // Slot looks the slot up. A slot of that name that walrock cannot read is a problem.
@@ -30,9 +32,9 @@ func (s *Source) Slot(ctx context.Context) (Slot, error) {
 	err := s.queryRow(ctx, `
 		SELECT coalesce(database::text, ''), coalesce(plugin::text, 'physical'), coalesce(active_pid, 0),
 			coalesce(confirmed_flush_lsn - '0/0', 0)::int8, coalesce(pg_current_wal_lsn() - restart_lsn, 0)::int8, `+
-		s.since(v13, `wal_status IS NOT DISTINCT FROM 'lost'`+s.since(v17, ` OR invalidation_reason IS NOT NULL`, ``)+`, safe_wal_size`, `false, NULL::int8`)+`
+		s.lostSlot()+`, `+s.since(v13, `safe_wal_size`, `NULL::int8`)+`, `+s.since(v17, `NOT failover`, `false`)+`
 		FROM pg_replication_slots WHERE slot_name = $1`, []any{s.options.Slot},
-		&database, &plugin, &slot.HolderPID, (*uint64)(&slot.Confirmed), &slot.Retained, &slot.Lost, &slot.Headroom)
+		&database, &plugin, &slot.HolderPID, (*uint64)(&slot.Confirmed), &slot.Retained, &slot.Lost, &slot.Headroom, &slot.lacksFailover)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return Slot{}, nil
@@ -44,6 +46,10 @@ func (s *Source) Slot(ctx context.Context) (Slot, error) {
 		return Slot{}, change.Problemf("slot %s belongs to database %s", s.options.Slot, database).Fixf("give source.slot.name a new name")
 	}
 	return slot, nil
+}
+
+func (s *Source) lostSlot() string {
+	return s.since(v13, `wal_status IS NOT DISTINCT FROM 'lost'`+s.since(v17, ` OR invalidation_reason IS NOT NULL`, ``), `false`)
 }
 
 // CreateSlot makes the slot, unless someone else just has. It waits for every
@@ -66,8 +72,10 @@ func (s *Source) OldestWriter(ctx context.Context) (name string, err error) {
 }
 
 // DropSlot removes the slot if it exists. It returns ErrSlotActive if it is held.
-func (s *Source) DropSlot(ctx context.Context) error {
-	err := s.exec(ctx, `SELECT pg_drop_replication_slot(`+literal(s.options.Slot)+`)`)
+func (s *Source) DropSlot(ctx context.Context) error { return s.dropSlot(ctx, s.options.Slot) }
+
+func (s *Source) dropSlot(ctx context.Context, name string) error {
+	err := s.exec(ctx, `SELECT pg_drop_replication_slot(`+literal(name)+`)`)
 	switch code(err) {
 	case codeNoObject:
 		return nil

@@ -41,6 +41,8 @@ type Options struct {
 	ConnectTimeout                                     time.Duration
 
 	Slot, Publication string
+	// Family is the name that the slots of all of the pipeline's shards start with.
+	Family string
 	// Readers is the most Readers that are open at once.
 	Readers int
 }

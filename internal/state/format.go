@@ -126,6 +126,15 @@ func (l *Ledger) Load(records map[Item]Record) (body []byte, count int, err erro
 	return body, len(rows), err
 }
 
+// Removals are the records to give Load so that none is left.
+func (l *Ledger) Removals() map[Item]Record {
+	removals := map[Item]Record{}
+	for item := range l.parts {
+		removals[item] = nil
+	}
+	return removals
+}
+
 // Blank is the body of a load of one row that changes nothing: it deletes a key that no slot can have.
 func Blank() []byte { return []byte(`[{"slot":"-","item":"-","part":0,"__op":1}]`) }
 

@@ -1,6 +1,10 @@
 package state
 
-import "walrock/internal/change"
+import (
+	"slices"
+
+	"walrock/internal/change"
+)
 
 // Pipeline is the record of the pipeline as a whole.
 type Pipeline struct {
@@ -67,6 +71,11 @@ type Request struct {
 
 // Item is where the record is kept.
 func (r *Request) Item() Item { return hashedItem(requestKind, r.ID) }
+
+// Names reports whether the request is for a sink table.
+func (r *Request) Names(table change.TableName) bool {
+	return len(r.Tables) == 0 || slices.Contains(r.Tables, table)
+}
 
 // LiftsHalt reports whether the request is a resync of everything.
 func (r *Request) LiftsHalt() bool { return len(r.Tables) == 0 && !r.Repair }
