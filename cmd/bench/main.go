@@ -102,7 +102,8 @@ func run(ctx context.Context, s settings) error {
 
 	fmt.Printf("PostgreSQL %d, %d cores shared by all, %s/%s, REPLICA IDENTITY FULL: %t, medians of %d.\n",
 		server.Major, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, s.fullIdentity, s.runs)
-	fmt.Println("The sink is a simulator that counts rows and keeps none. Rates include walrock's start-up, but not Flink's.")
+	fmt.Println("The sink is a simulator that counts rows and keeps none.")
+	fmt.Println("Rates include the wait for the last flush (up to 1 s), and walrock's start-up but not Flink's.")
 	for _, w := range s.workloads {
 		if w.rows = max(1, int(float64(w.rows)*s.scale)); s.rows > 0 {
 			w.rows = s.rows

@@ -29,9 +29,9 @@ const (
 	oneOrder   = "CALL add_orders(0, 0, 1);"
 
 	updateAndDelete = `DO $$ BEGIN
-		FOR first IN 1..${rows} BY 100 LOOP
-			UPDATE orders SET status = 'returned', amount = amount + 1 WHERE order_id BETWEEN first AND first + 79;
-			DELETE FROM orders WHERE order_id BETWEEN first + 80 AND first + 99;
+		FOR low IN 1..${rows} BY 100 LOOP
+			UPDATE orders SET status = 'returned', amount = amount + 1 WHERE order_id BETWEEN low AND low + 79;
+			DELETE FROM orders WHERE order_id BETWEEN low + 80 AND low + 99;
 			COMMIT;
 		END LOOP;
 	END $$;`
