@@ -64,6 +64,9 @@ func (c *compiler) cast(n *syntax.Node) *term {
 	if isInteger(to) && !try && !from.constant && mayOverflow(from.typ, to) {
 		c.depart(departsCastOverflow)
 	}
+	if to.Precision > flinkPrecision {
+		c.depart(departsDecimal)
+	}
 	if from.typ.Kind == change.Bytes && to.Kind == change.Text {
 		c.depart(departsBytesText)
 	}
@@ -89,7 +92,7 @@ func (c *compiler) convert(t *term, to change.Type) *term { return c.conversion(
 
 func (c *compiler) conversion(t *term, to change.Type, rules castRules) *term {
 	switch {
-	case t.typ.Kind == untyped:
+	case t.typ.Kind == untyped || c.err != nil:
 		return null(to)
 	case to.Kind == change.Text:
 		return c.text(t)

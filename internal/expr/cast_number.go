@@ -147,7 +147,9 @@ func (c *compiler) number(text string) *term {
 			return literal(float64Type, &value{float: f})
 		}
 	} else if n, ok := decimal.Parse([]byte(text)); ok {
-		return decimalLiteral(n)
+		t := decimalLiteral(n)
+		t.written = true
+		return t
 	}
 	return c.refuse("the number is out of range")
 }

@@ -79,10 +79,48 @@ func (c *compiler) compile(n *syntax.Node) *term {
 		return c.convert(c.compile(n.Args[0]), c.target(syntax.TypeName{Name: n.Text}))
 	case syntax.Cast:
 		return c.cast(n)
-	//OPS
+	case syntax.Interval:
+		return c.refuse("an INTERVAL can only be added to a date or time, or taken from one")
+	case syntax.Call:
+		return c.call(n)
+	case syntax.Case, syntax.CaseOf:
+		return c.caseWhen(n)
+	case syntax.List:
+		return c.list(n)
+	case syntax.Subscript:
+		return c.subscript(n)
 	default:
-		return c.refuse("this operator is not available")
+		return c.operator(n)
 	}
+}
+
+func (c *compiler) operator(n *syntax.Node) *term {
+	if losesParentheses(n) {
+		c.depart(departsParentheses)
+	}
+	var t *term
+	switch n.Text {
+	case "AND", "OR":
+		return c.junction(n)
+	case "NOT":
+		return c.not(c.boolean(n.Args[0]))
+	case "+", "-", "*", "/", "%":
+		return c.arithmetic(n)
+	case "||":
+		return c.concat(c.texts(n.Args))
+	case "IS NULL", "IS UNKNOWN", "IS TRUE", "IS FALSE":
+		t = c.is(n)
+	case "IS DISTINCT FROM":
+		t = c.distinct(c.compile(n.Args[0]), c.compile(n.Args[1]))
+	case "LIKE", "SIMILAR TO", "REGEXP":
+		t = c.match(n)
+	default:
+		t = c.predicate(n)
+	}
+	if n.Negated {
+		return c.not(t)
+	}
+	return t
 }
 
 func (c *compiler) compileAll(nodes []*syntax.Node) []*term {
@@ -105,6 +143,12 @@ func (c *compiler) column(name string) *term {
 	}
 	typ := c.scope.Columns[slot].Type
 	c.inputs[slot] = true
+	if typ.Kind == change.Text && encodedByFlink[typ.Name] {
+		c.depart(fmt.Sprintf(departsEncoding, name, typ.Name))
+	}
+	if typ.Kind == change.Decimal && typ.Precision == 0 && typ.Name != "" {
+		c.depart(departsBareNumeric)
+	}
 	return &term{typ: typ, eval: c.slotReader(slot, readerOf(typ)), verbatim: true, slot: slot}
 }
 

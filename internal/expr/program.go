@@ -63,8 +63,14 @@ func (c *compiler) program(result *term) (*Program, error) {
 	}, nil
 }
 
-// Type is the type of the result.
-func (p *Program) Type() change.Type { return p.result.typ }
+// Type is the type of the result. That of a bare column is the column's own.
+func (p *Program) Type() change.Type {
+	typ := p.result.typ
+	if !p.result.verbatim {
+		typ.Name = ""
+	}
+	return typ
+}
 
 // Inputs lists the slots that the program reads, in ascending order.
 func (p *Program) Inputs() []int { return p.inputs }
@@ -101,5 +107,5 @@ func (p *Program) Test(row change.Row) (bool, error) {
 		return false, fmt.Errorf("a value of type %s is not a condition", typeName(p.result.typ))
 	}
 	v, err := p.machine.run(p.result.eval, row)
-	return v != nil && v.whole != 0, err
+	return isTrue(v), err
 }

@@ -16,7 +16,12 @@ type term struct {
 	// verbatim terms have exactly the text of the row's slot.
 	verbatim bool
 	slot     int
+	// written marks a decimal that is a literal of the text.
+	written bool
 }
+
+// varying is an argument that keeps a term from being computed while compiling.
+func varying() *term { return &term{typ: boolType, eval: func() *value { return trueValue }} }
 
 func literal(typ change.Type, v *value) *term {
 	return &term{typ: typ, eval: func() *value { return v }, constant: true}
@@ -39,7 +44,7 @@ func (t *term) known() *value {
 // as gives the same value another type that holds it in the same way.
 func (t *term) as(typ change.Type) *term {
 	same := *t
-	same.typ = typ
+	same.typ, same.written = typ, false
 	return &same
 }
 
@@ -84,12 +89,35 @@ func (c *compiler) unary(typ change.Type, arg *term, op func(out, in *value) err
 	}, arg)
 }
 
+// binary makes a term that is NULL when either argument is.
+func (c *compiler) binary(typ change.Type, a, b *term, op binaryOperation) *term {
+	m, where, left, right, out := c.machine, c.node, a.eval, b.eval, new(value)
+	return c.derive(typ, func() *value {
+		x := left()
+		if x == nil {
+			return nil
+		}
+		y := right()
+		if y == nil {
+			return nil
+		}
+		if err := op(out, x, y); err != nil {
+			return m.fail(where, err)
+		}
+		return out
+	}, a, b)
+}
+
 // strict makes a term that is NULL when any argument is.
 func (c *compiler) strict(typ change.Type, args []*term, op func(out *value, in []*value) error) *term {
+	return c.apply(typ, args, false, op)
+}
+
+func (c *compiler) apply(typ change.Type, args []*term, takesNull bool, op func(out *value, in []*value) error) *term {
 	m, where, out, in := c.machine, c.node, new(value), make([]*value, len(args))
 	return c.derive(typ, func() *value {
 		for i, arg := range args {
-			if in[i] = arg.eval(); in[i] == nil {
+			if in[i] = arg.eval(); in[i] == nil && !takesNull {
 				return nil
 			}
 		}
@@ -100,16 +128,27 @@ func (c *compiler) strict(typ change.Type, args []*term, op func(out *value, in 
 	}, args...)
 }
 
-// build is strict for an operation that appends its result to dst.
-func (c *compiler) build(typ change.Type, args []*term, op func(dst []byte, in []*value) ([]byte, error)) *term {
-	m := c.machine
-	return c.strict(typ, args, func(out *value, in []*value) error {
+// builder is an operation that appends its result to dst.
+type builder func(dst []byte, in []*value) ([]byte, error)
+
+func (m *machine) keeping(op builder) func(out *value, in []*value) error {
+	return func(out *value, in []*value) error {
 		grown, err := op(m.text, in)
 		if err != nil {
 			return err
 		}
 		return m.keep(out, grown)
-	})
+	}
+}
+
+// build is strict for a builder.
+func (c *compiler) build(typ change.Type, args []*term, op builder) *term {
+	return c.apply(typ, args, false, c.machine.keeping(op))
+}
+
+// buildWithNulls hands a builder its NULL arguments too.
+func (c *compiler) buildWithNulls(typ change.Type, args []*term, op builder) *term {
+	return c.apply(typ, args, true, c.machine.keeping(op))
 }
 
 // spell makes the text of a term with a writer that cannot fail.

@@ -193,6 +193,17 @@ func (n Number) Fits(precision int) bool {
 	return precision > smallDigits || max(n.small, -n.small) < powers[precision]
 }
 
+// MostDigits is no less than the count of n's digits, and not far above it.
+func (n Number) MostDigits() int {
+	if n.large == nil {
+		return smallDigits + 1
+	}
+	return n.large.BitLen()/3 + 1
+}
+
+// InRange reports whether PostgreSQL could hold n.
+func (n Number) InRange() bool { return n.scale <= MaxScale && n.Fits(MaxWhole+n.Scale()) }
+
 // Int drops the fraction. It reports whether the rest fits.
 func (n Number) Int() (int64, bool) {
 	n = n.Rescale(0, Truncate)
