@@ -86,3 +86,6 @@ func (s *Simulator) setDown(down bool) {
 func (s *Simulator) ForgetLabels() {
 	s.cluster.Do(func() { s.cluster.Forget(cluster.Visible, cluster.Aborted) })
 }
+
+// HoldJobs, while held is true, keeps background ALTER jobs PENDING.
+func (s *Simulator) HoldJobs(held bool) { s.cluster.Do(func() { s.cluster.HoldJobs(held) }) }

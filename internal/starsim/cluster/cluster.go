@@ -40,6 +40,7 @@ type Cluster struct {
 	Roles     map[string]*Account
 	Commits   []Commit
 	Down      bool
+	jobsHeld  bool
 	lastID    int
 	lastTxn   int
 }

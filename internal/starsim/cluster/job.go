@@ -17,6 +17,7 @@ type Job struct {
 	State, Message    string
 	Immediate         bool
 	target            *store.Schema
+	due               bool // whether it has been PENDING for long enough
 }
 
 // StartJob changes the table's columns: at once, or else in the background.
@@ -29,12 +30,19 @@ func (c *Cluster) StartJob(t *Table, target *store.Schema, immediate bool) {
 		return
 	}
 	c.after(c.JobDuration/2, func() {
-		if t.Job == job {
-			job.State = "WAITING_TXN"
-			c.setWatershed(job)
+		job.due = true
+		c.advanceJob(t)
+	})
+}
+
+// HoldJobs keeps background jobs PENDING, or lets them go on.
+func (c *Cluster) HoldJobs(held bool) {
+	c.jobsHeld = held
+	for _, db := range c.Databases {
+		for _, t := range db.Tables {
 			c.advanceJob(t)
 		}
-	})
+	}
 }
 
 func (c *Cluster) setWatershed(job *Job) {
@@ -45,6 +53,10 @@ func (c *Cluster) setWatershed(job *Job) {
 // advanceJob lets a waiting job run once the table's earlier transactions have ended.
 func (c *Cluster) advanceJob(t *Table) {
 	job := t.Job
+	if job != nil && job.State == "PENDING" && job.due && !c.jobsHeld {
+		job.State = "WAITING_TXN"
+		c.setWatershed(job)
+	}
 	if job == nil || job.State != "WAITING_TXN" {
 		return
 	}

@@ -4,14 +4,18 @@ import (
 	"strings"
 
 	"walrock/internal/starsim/sqlerr"
+	"walrock/internal/starsim/store"
 	"walrock/internal/starsim/syntax"
 	"walrock/internal/starsim/value"
 )
 
-// Scalar returns the value of an expression that names no column.
+// Scalar returns the value of an expression that names no column. catalog may be nil.
 func Scalar(e *syntax.Expr, catalog Catalog) (value.Cell, value.Type, error) {
 	if e.Kind == syntax.Literal {
 		return e.Value, e.Type, nil
+	}
+	if catalog == nil {
+		catalog = emptyCatalog{}
 	}
 	c := &compiler{catalog: catalog, plan: &Plan{}}
 	t := c.expr(e, &scope{})
@@ -20,6 +24,14 @@ func Scalar(e *syntax.Expr, catalog Catalog) (value.Cell, value.Type, error) {
 	}
 	return *t.known, t.typ, c.err
 }
+
+type emptyCatalog struct{}
+
+func (emptyCatalog) Relation(syntax.TableName) (*store.Rows, *syntax.Select, error) {
+	return nil, nil, sqlerr.Analysis("No table can be read here")
+}
+
+func (emptyCatalog) Constant(*syntax.Expr) (*syntax.Expr, error) { return nil, nil }
 
 func (c *compiler) expr(e *syntax.Expr, in *scope) term {
 	switch e.Kind {

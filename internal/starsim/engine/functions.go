@@ -2,8 +2,9 @@ package engine
 
 import (
 	"crypto/md5"
+	"encoding/base64"
+	"encoding/hex"
 	"fmt"
-	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -53,6 +54,7 @@ var functions = map[string]function{
 	"substring":   {2, 3, value.Text, strict(substring)},
 	"repeat":      {2, 2, value.Text, strict(repeat)},
 	"conv":        {3, 3, value.Text, strict(convertBase)},
+	"to_binary":   {2, 2, value.Type{Kind: value.Binary}, strict(toBinary)},
 	"parse_json":  parser(json, value.ParseJSON),
 	"date":        parser(date, value.Parse),
 	"now":         {0, 0, datetime, func(cells) value.Cell { return value.Of(value.Now()) }},
@@ -191,7 +193,20 @@ func convertBase(a cells) value.Cell {
 		return value.Cell{}
 	}
 	n, _ := strconv.ParseUint(a[0].Text, from, 64)
-	return value.Of(strings.ToUpper(new(big.Int).SetUint64(n).Text(to)))
+	return value.Of(strings.ToUpper(strconv.FormatUint(n, to)))
+}
+
+// toBinary silently gives an empty value for text that does not decode.
+func toBinary(a cells) value.Cell {
+	decode := map[string]func(string) ([]byte, error){"hex": hex.DecodeString, "encode64": base64.StdEncoding.DecodeString}[a[1].Text]
+	if decode == nil {
+		return a[0]
+	}
+	raw, err := decode(a[0].Text)
+	if err != nil {
+		return value.Of("")
+	}
+	return value.Of(string(raw))
 }
 
 func formatDate(a cells) value.Cell {

@@ -222,7 +222,7 @@ func (s *scope) labelled(e *syntax.Expr) *syntax.Expr {
 	return nil
 }
 
-// sortKey wraps the term, because SQLite would take a bare number for a position.
+// sortKey hides a constant, because SQLite would take a number for a position.
 func (c *compiler) sortKey(e *syntax.Expr, in *scope, clause string) string {
 	t := c.expr(c.selected(e, in), in)
 	if t.typ.Innermost().Kind == value.JSON {

@@ -139,7 +139,7 @@ func analyzeLayout(st *syntax.CreateTable, schema *store.Schema) (cluster.Layout
 	}
 	hash := st.Hash
 	if st.Random && schema.Unique {
-		return layout, sqlerr.AnalysisAt(st.KeySpan, "%s KEY must use hash distribution", st.Model)
+		return layout, sqlerr.AnalysisAt(st.HashSpan, "%s KEY must use hash distribution", st.Model)
 	} else if hash == nil && schema.Unique {
 		hash = st.Key
 	}

@@ -58,7 +58,7 @@ func showColumns(t *cluster.Table, form string) *listing {
 		case full:
 			list.add(c.Name, c.Type.Described(), "", null, choose(isKey, "YES", "NO"), defaultCell(c), "", "", value.Escape(c.Comment))
 		case form == "DESC":
-			list.add(c.Name, c.Type.Described(), null, isKey, defaultCell(c), choose(c.Default.Kind >= syntax.DefaultNow, "DEFAULT_GENERATED", ""))
+			list.add(c.Name, c.Type.Described(), null, isKey, defaultCell(c), choose(c.Default == syntax.CurrentTimestamp || c.Default.Kind == syntax.DefaultUUID, "DEFAULT_GENERATED", ""))
 		default:
 			list.add(c.Name, c.Type.Described(), null, choose(isKey, "YES", "NO"), defaultCell(c), "")
 		}

@@ -83,8 +83,14 @@ func (o *outline) rows() int {
 	if o.first == '[' {
 		return o.objects[1]
 	}
+	if o.incomplete() {
+		return o.objects[0] - 1
+	}
 	return o.objects[0]
 }
+
+// incomplete reports whether a body of rows without an outer array ends inside a row.
+func (o *outline) incomplete() bool { return o.first == '{' && o.depth > 0 }
 
 func (o *outline) check(stripArray bool) error {
 	switch {
@@ -98,7 +104,7 @@ func (o *outline) check(stripArray bool) error {
 		return errors.New("the value should be array type with strip_outer_array=true")
 	case o.deepest > maxJSONDepth:
 		return errors.New("Failed to iterate document stream as object. error: The JSON document was too deep")
-	case o.depth != 0 || o.inString:
+	case (o.depth != 0 || o.inString) && !o.incomplete():
 		return errMalformed
 	}
 	return nil

@@ -19,13 +19,16 @@ import (
 const (
 	maxJSONBytes = 100 << 20
 	opField      = "__op"
+	upsertOp     = "0"
+	deleteOp     = "1"
 )
 
 // options is what a request's headers say about its body.
 type options struct {
-	header                      http.Header
-	strict, partial, stripArray bool
-	maxFilterRatio              float64
+	header                           http.Header
+	codec                            string
+	csv, strict, partial, stripArray bool
+	maxFilterRatio                   float64
 }
 
 func readOptions(r *http.Request) (options, error) {
@@ -36,21 +39,25 @@ func readOptions(r *http.Request) (options, error) {
 	}
 	o := options{header: h, strict: isTrue("strict_mode"), partial: isTrue("partial_update"), stripArray: isTrue("strip_outer_array")}
 	o.maxFilterRatio, _ = strconv.ParseFloat(h.Get("max_filter_ratio"), 64)
-	switch format := strings.ToLower(cmp.Or(h.Get("format"), "csv")); {
-	case slices.Contains([]string{"csv", "gzip", "bzip2", "lz4", "deflate", "zstd"}, format):
-		return o, sqlerr.NotSimulated("CSV loads")
-	case format != "json":
+	format := strings.ToLower(cmp.Or(h.Get("format"), "csv"))
+	if o.codec, o.csv = csvFormats[format]; !o.csv {
+		o.codec = compressionOf(h)
+	}
+	switch {
+	case format == "deflate":
+		return o, sqlerr.NotSimulated("the format deflate")
+	case format != "json" && !o.csv:
 		return o, errors.New("unknown data format, format=" + h.Get("format"))
 	case h.Get("compression") != "" && h.Get("Content-Encoding") != "":
 		return o, errors.New("Only one of http header content-encoding and compression can be set")
-	case r.ContentLength > maxJSONBytes && !isTrue("ignore_json_size"):
+	case !o.csv && r.ContentLength > maxJSONBytes && !isTrue("ignore_json_size"):
 		return o, fmt.Errorf("The size of this batch exceed the max size [%d] of json type data data [ %d ]. Set ignore_json_size to skip the check", maxJSONBytes, r.ContentLength)
 	case !isBool("strict_mode"):
 		return o, errors.New("Invalid strict mode format. Must be bool type")
 	case !isBool("partial_update"):
 		return o, errors.New("Invalid partial update flag format. Must be bool type")
 	}
-	for _, name := range []string{"where", "jsonpaths", "json_root", "partitions", "enable_merge_commit"} {
+	for _, name := range []string{"where", "jsonpaths", "json_root", "partitions", "enable_merge_commit", "skip_header", "trim_space"} {
 		if h.Get(name) != "" {
 			return o, sqlerr.NotSimulated("the header " + name)
 		}
@@ -58,10 +65,11 @@ func readOptions(r *http.Request) (options, error) {
 	return o, nil
 }
 
-// field is a key that is read from each JSON row.
+// field is a value that is read from each row.
 type field struct {
 	name   string
-	column *store.Column // nil for __op
+	typ    value.Type
+	column *store.Column // nil for __op and for a scratch field
 }
 
 // plan decides which fields fill which columns. The caller holds the lock.
@@ -69,13 +77,13 @@ func (s *Server) plan(t *cluster.Table, o options) (*stream, error) {
 	if zone := o.header.Get("timezone"); zone != "" && !value.IsZone(zone) {
 		return nil, fmt.Errorf("Unknown or incorrect time zone: '%s'", zone)
 	}
-	if name := compressionOf(o.header); name != "" && codecs[name] == nil {
-		return nil, errors.New("Unsupported compression type: " + name)
+	if o.codec != "" && codecs[o.codec] == nil {
+		return nil, errors.New("Unsupported compression type: " + o.codec)
 	}
 	if o.partial && t.Model != "PRIMARY" {
 		return nil, errors.New("Only primary key table support partial update")
 	}
-	rows := &stream{options: o, schema: t.Schema(), obeysOp: t.Model == "PRIMARY", batch: &store.Batch{Schema: t.Schema()}}
+	rows := &stream{options: o, schema: t.Schema(), fixedOp: upsertOp, obeysOp: t.Model == "PRIMARY", batch: &store.Batch{Schema: t.Schema()}}
 	if err := rows.planFields(); err != nil {
 		return nil, err
 	}
@@ -99,36 +107,56 @@ func (s *stream) listedColumns() ([]syntax.Assignment, error) {
 	return all, nil
 }
 
-// planFields silently ignores a name that is not a column, as StarRocks does.
+// planFields takes a name that is not a column for a scratch field, which is silently dropped.
 func (s *stream) planFields() error {
 	listed, err := s.listedColumns()
 	if err != nil {
 		return err
 	}
-	readsOp, seen := true, map[string]bool{}
+	seen := map[string]bool{}
 	for _, entry := range listed {
-		index, lower := s.schema.Index(entry.Name), strings.ToLower(entry.Name)
-		switch {
-		case seen[lower]:
+		lower := strings.ToLower(entry.Name)
+		if seen[lower] {
 			return errors.New("Duplicate column: " + entry.Name)
-		case entry.Value == nil && index >= 0:
-			s.fields = append(s.fields, field{entry.Name, &s.schema.Columns[index]})
-		case entry.Value == nil:
-		case entry.Name == opField && slices.Contains([]string{"upsert", "delete", "0", "1"}, entry.Value.Value.Text):
-			readsOp, s.deletesAll = false, entry.Value.Value.Text == "delete" || entry.Value.Value.Text == "1"
-		case index < 0 && entry.Name != opField:
-			return errors.New("Mapping column is not in table. column: " + entry.Name)
-		default:
-			return sqlerr.NotSimulated("expressions in the header columns")
 		}
 		seen[lower] = true
+		if err := s.planEntry(entry); err != nil {
+			return err
+		}
 	}
-	if readsOp && s.obeysOp {
-		s.fields = append(s.fields, field{name: opField})
+	if !seen[opField] && !s.csv {
+		s.fields = append(s.fields, field{name: opField, typ: value.Text})
 	}
 	s.byName = map[string]int{}
 	for i, f := range s.fields {
 		s.byName[f.name] = i
+	}
+	s.values, s.seen, s.bySlot = make([]value.Cell, len(s.fields)), make([]bool, len(s.fields)), make([]value.Cell, len(s.schema.Fill))
+	for _, m := range s.mappings {
+		if _, err := s.compute(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *stream) planEntry(entry syntax.Assignment) error {
+	index, isOp := s.schema.Index(entry.Name), strings.EqualFold(entry.Name, opField)
+	switch {
+	case entry.Value == nil && isOp:
+		s.fields = append(s.fields, field{name: opField, typ: value.Text})
+	case entry.Value == nil && index < 0:
+		s.fields = append(s.fields, field{name: entry.Name, typ: value.Text})
+	case entry.Value == nil:
+		s.fields = append(s.fields, field{entry.Name, s.schema.Columns[index].Type, &s.schema.Columns[index]})
+	case isOp && entry.Value.Kind == syntax.Literal:
+		s.fixedOp = strings.NewReplacer("upsert", upsertOp, "delete", deleteOp).Replace(entry.Value.Value.Text)
+	case isOp:
+		return sqlerr.NotSimulated("an expression for __op")
+	case index < 0:
+		return errors.New("Mapping column is not in table. column: " + entry.Name)
+	default:
+		s.mappings = append(s.mappings, mapping{&s.schema.Columns[index], entry.Value})
 	}
 	return nil
 }
@@ -137,7 +165,8 @@ func (s *stream) planOmitted(t *cluster.Table) error {
 	for i := range s.schema.Columns {
 		c := &s.schema.Columns[i]
 		switch {
-		case slices.ContainsFunc(s.fields, func(f field) bool { return f.column == c }):
+		case slices.ContainsFunc(s.fields, func(f field) bool { return f.column == c }),
+			slices.ContainsFunc(s.mappings, func(m mapping) bool { return m.column == c }):
 			continue
 		case s.partial && i < s.schema.Keys:
 			return fmt.Errorf("key column %s not in partial update columns", c.Name)

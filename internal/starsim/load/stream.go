@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"walrock/internal/starsim/store"
 	"walrock/internal/starsim/value"
@@ -19,11 +16,18 @@ const maxLoggedRows = 50
 // stream turns the bodies of one transaction into a batch.
 type stream struct {
 	options
-	schema                            *store.Schema
-	fields                            []field
-	byName                            map[string]int
-	omitted                           []*store.Column
-	obeysOp, deletesAll, omitsSortKey bool
+	schema                *store.Schema
+	fields                []field
+	byName                map[string]int
+	mappings              []mapping
+	omitted               []*store.Column
+	fixedOp               string // for a row that has no __op
+	obeysOp, omitsSortKey bool
+
+	// The row being read.
+	values []value.Cell // by field
+	seen   []bool
+	bySlot []value.Cell
 
 	batch                  *store.Batch // nil when rows are only counted
 	total, filtered, bytes int
@@ -36,8 +40,7 @@ var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 // read takes in one body. It returns it decompressed, unless it is only counted and not wanted.
 func (s *stream) read(body io.Reader, wanted bool) ([]byte, error) {
 	var shape outline
-	codec := compressionOf(s.header)
-	if s.batch == nil && !wanted && codec == "" {
+	if s.batch == nil && !wanted && s.codec == "" && !s.csv {
 		buffer := copyBuffers.Get().(*[256 << 10]byte)
 		defer copyBuffers.Put(buffer)
 		size, err := io.CopyBuffer(&shape, body, buffer[:])
@@ -49,16 +52,19 @@ func (s *stream) read(body io.Reader, wanted bool) ([]byte, error) {
 		return nil, truncated(err)
 	}
 	s.bytes += raw.Len()
-	text, err := decompress(codec, raw.Bytes())
+	text, err := decompress(s.codec, raw.Bytes())
 	if err != nil {
 		return nil, err
+	}
+	if s.csv {
+		return text, s.convertCSV(string(text))
 	}
 	_, _ = shape.Write(text) // never fails
 	if err := shape.check(s.stripArray); err != nil || s.batch == nil {
 		s.total += shape.rows()
 		return text, err
 	}
-	return text, s.convert(string(text))
+	return text, s.convertJSON(string(text), shape.incomplete())
 }
 
 func truncated(err error) error {
@@ -68,77 +74,44 @@ func truncated(err error) error {
 	return nil
 }
 
-var errMalformed = errors.New("Failed to iterate document stream as object. error: The JSON document has an improper structure")
-
-func (s *stream) convert(text string) error {
-	bySlot, seen := make([]value.Cell, len(s.schema.Fill)), make([]bool, len(s.fields))
-	var err error
-	add := func(_, row gjson.Result) bool {
-		err = s.addRow(row, bySlot, seen)
-		return err == nil
-	}
-	for text = strings.TrimLeft(text, whiteSpace); text != "" && err == nil; text = strings.TrimLeft(text, whiteSpace) {
-		document := gjson.Parse(text)
-		if !s.stripArray {
-			document = gjson.Get(text, "..0")
-		}
-		if document.Type != gjson.JSON || !gjson.Valid(document.Raw) {
-			return errMalformed
-		}
-		if text = text[len(document.Raw):]; s.stripArray {
-			document.ForEach(add)
-		} else {
-			add(document, document)
-		}
-	}
-	return err
-}
-
-// addRow returns an error only if the whole load fails.
-func (s *stream) addRow(row gjson.Result, bySlot []value.Cell, seen []bool) error {
-	if !row.IsObject() {
-		return errMalformed
-	}
-	clear(bySlot)
-	clear(seen)
-	isDelete := s.deletesAll
-	var bad error
-	row.ForEach(func(key, v gjson.Result) bool {
-		i, known := s.byName[key.Str]
-		if !known || seen[i] {
-			return true
-		}
-		seen[i] = true
-		if c := s.fields[i].column; c == nil {
-			isDelete, bad = readOp(v)
-		} else if bySlot[c.Slot], bad = value.FromJSON(c.Type, v); bad != nil && s.strict {
-			bad = fmt.Errorf("%w, column=%s", bad, c.Name)
-		} else {
-			bad = nil
-		}
-		return bad == nil
-	})
-	for _, c := range s.omitted {
-		s.batch.Omit(c, bySlot)
-	}
+// finishRow adds the row whose fields have been read, or filters it if it is bad. It returns an
+// error only if the whole load fails.
+func (s *stream) finishRow(raw string, bad error) error {
+	defer clear(s.values)
 	if s.total++; bad == nil {
-		bad = s.batch.Add(bySlot, isDelete && s.obeysOp)
+		bad = s.addRow()
 	}
 	if bad == nil || errors.Is(bad, store.ErrKeySize) {
 		return bad
 	}
 	if s.filtered++; s.filtered <= maxLoggedRows {
-		s.log += fmt.Sprintf("Error: %s. Row: %s\n", bad, row.Raw)
+		s.log += fmt.Sprintf("Error: %s. Row: %s\n", bad, raw)
 	}
 	return nil
 }
 
-// readOp is stricter than StarRocks, where the effect of another number depends on its neighbours.
-func readOp(v gjson.Result) (isDelete bool, err error) {
-	if op := v.String(); op == "0" || op == "1" {
-		return op == "1", nil
+func (s *stream) addRow() (err error) {
+	op := s.fixedOp
+	for i, f := range s.fields {
+		if f.column != nil {
+			s.bySlot[f.column.Slot] = s.values[i]
+		} else if f.name == opField && s.values[i].Valid {
+			op = s.values[i].Text
+		}
 	}
-	return false, fmt.Errorf("%s is %s, and must be 0 or 1", opField, v.Raw)
+	for _, c := range s.omitted {
+		s.batch.Omit(c, s.bySlot)
+	}
+	for _, m := range s.mappings {
+		if s.bySlot[m.column.Slot], err = s.compute(m); err != nil {
+			return err
+		}
+	}
+	// This is stricter than StarRocks, where the effect of another number depends on the rows near it.
+	if op != upsertOp && op != deleteOp {
+		return fmt.Errorf("%s is %s, and must be 0 or 1", opField, op)
+	}
+	return s.batch.Add(s.bySlot, op == deleteOp && s.obeysOp)
 }
 
 // check makes the tests that need the whole load.

@@ -161,6 +161,9 @@ type Default struct {
 	Text string
 }
 
+// CurrentTimestamp is DEFAULT CURRENT_TIMESTAMP.
+var CurrentTimestamp = Default{DefaultNow, "CURRENT_TIMESTAMP"}
+
 // Partitioning is PARTITION BY columns, or by date_trunc(Unit, column).
 type Partitioning struct {
 	Columns []string
@@ -177,10 +180,10 @@ type CreateTable struct {
 	Columns     []ColumnDef
 	Model       string // PRIMARY, DUPLICATE, UNIQUE or ""
 	Key         []string
-	KeySpan     sqlerr.Span
 	Comment     string
 	Partition   Partitioning
 	Hash        []string
+	HashSpan    sqlerr.Span
 	Random      bool
 	Buckets     int
 	OrderBy     []string

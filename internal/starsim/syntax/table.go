@@ -94,7 +94,7 @@ func (p *parser) defaultValue() Default {
 	case p.accept("NULL"):
 		return Default{Kind: DefaultNull}
 	case p.accept("CURRENT_TIMESTAMP"):
-		return Default{DefaultNow, "CURRENT_TIMESTAMP"}
+		return CurrentTimestamp
 	case p.accept("( UUID ( ) )"):
 		return Default{DefaultUUID, "uuid()"}
 	}
@@ -110,11 +110,9 @@ func (p *parser) createTable() *CreateTable {
 	}
 	s.Columns = inParentheses(p, p.columnDef)
 	p.accept("ENGINE = OLAP")
-	start := p.peek()
 	if s.Model = p.acceptOne("PRIMARY", "DUPLICATE", "UNIQUE"); s.Model != "" {
 		p.expect("KEY")
 		s.Key = p.names()
-		s.KeySpan = p.spanFrom(start)
 	}
 	if p.accept("COMMENT") {
 		s.Comment = p.text()
@@ -122,7 +120,7 @@ func (p *parser) createTable() *CreateTable {
 	if p.accept("PARTITION BY") {
 		s.Partition = p.partitioning()
 	}
-	if p.accept("DISTRIBUTED BY") {
+	if start := p.peek(); p.accept("DISTRIBUTED BY") {
 		if s.Random = p.accept("RANDOM"); !s.Random {
 			p.expect("HASH")
 			s.Hash = p.names()
@@ -130,6 +128,7 @@ func (p *parser) createTable() *CreateTable {
 		if p.accept("BUCKETS") {
 			s.Buckets = p.integer()
 		}
+		s.HashSpan = p.spanFrom(start)
 	}
 	if p.accept("ORDER BY") {
 		s.OrderBy = p.names()
