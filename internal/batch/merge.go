@@ -28,8 +28,8 @@ type Flow struct {
 type Rules struct {
 	Flows map[uint32]Flow
 	Skip  config.Skipped
-	// Catalog is when the flows' tables were read.
-	Catalog postgres.Moment
+	// Cataloged reports whether a transaction was visible when the flows' tables were read.
+	Cataloged func(xid uint32) bool
 	// MayEmpty lets a TRUNCATE of all flows empty the sink table.
 	MayEmpty bool
 }
@@ -130,7 +130,7 @@ func (l *layout) holds(c *lane.Change) bool {
 func (b *Builder) addLayout(flow Flow, c *lane.Change) error {
 	// PostgreSQL sends a Relation again after any DDL, so only a new one can hide a new shape.
 	if relation := c.Relation; b.vetted[relation.OID] != relation {
-		if !b.rules.Catalog.Sees(c.Transaction.XID) {
+		if !b.rules.Cataloged(c.Transaction.XID) {
 			return ErrNewShape
 		}
 		if b.vetted == nil {

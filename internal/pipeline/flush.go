@@ -94,7 +94,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		}
 	}
 	follows := plan.FollowsTruncate(w.cfg)
-	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: w.cfg.Source.Skip, Catalog: w.moment, MayEmpty: follows && w.mayEmpty()})
+	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: w.cfg.Source.Skip, Cataloged: w.moment.Sees, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
 		// No catalog can show the shape before its transaction is visible.
 		return errors.Join(err, w.gate(ctx, b))

@@ -132,7 +132,7 @@ func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster
 		}
 		return supervisor.requirePublication(ctx)
 	}
-	if bad := supervisor.assignment.BadRules; len(bad) > 0 {
+	if bad := slices.Concat(supervisor.assignment.BadRules, plan.UnmatchedColumns(s.cfg, supervisor.catalog)); len(bad) > 0 {
 		return &config.Error{Problems: slices.Compact(bad)}
 	}
 	if len(databases) == 0 {

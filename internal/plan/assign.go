@@ -186,14 +186,21 @@ func MissingPublication(p postgres.Publication, a *Assignment) *change.Problem {
 // Unmatched lists the file's rules that match no table or column of the catalog.
 func Unmatched(cfg *config.Config, catalog *postgres.Catalog) []config.Problem {
 	names := slices.Clone(catalog.Others)
-	columns := map[change.TableName][]string{}
 	for _, t := range catalog.Tables {
 		names = append(names, t.Name)
+	}
+	return append(cfg.Unmatched(names), UnmatchedColumns(cfg, catalog)...)
+}
+
+// UnmatchedColumns lists the column rules that match nothing, and so hide nothing.
+func UnmatchedColumns(cfg *config.Config, catalog *postgres.Catalog) []config.Problem {
+	columns := map[change.TableName][]string{}
+	for _, t := range catalog.Tables {
 		for _, c := range t.Columns {
 			columns[t.Name] = append(columns[t.Name], c.Name)
 		}
 	}
-	return append(cfg.Unmatched(names), cfg.UnmatchedColumns(columns)...)
+	return cfg.UnmatchedColumns(columns)
 }
 
 func (a *assigner) place(l *leaf) {

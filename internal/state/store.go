@@ -22,6 +22,15 @@ func (s Store) Read(ctx context.Context) (*Saved, error) {
 	return s.read(ctx, starrocks.Equals("slot", s.Slot))
 }
 
+// Items reads only some records.
+func (s Store) Items(ctx context.Context, items ...Item) (*Saved, error) {
+	keys := make([]change.Row, len(items))
+	for i, item := range items {
+		keys[i] = change.Row{[]byte(s.Slot), []byte(item)}
+	}
+	return s.read(ctx, starrocks.KeyIn(Table(s.Database).Columns[:2], keys))
+}
+
 // Requests reads only the requests.
 func (s Store) Requests(ctx context.Context) ([]*Request, error) {
 	table := Table(s.Database)

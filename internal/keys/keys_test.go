@@ -1,0 +1,68 @@
+package keys
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+)
+
+func TestIndexNumbersKeysInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var index Index
+	for _, count := range []int{5000, 3, 700} {
+		index.Reset()
+		want := map[string]int{}
+		for range count {
+			key := fmt.Sprint(random.IntN(count))[random.IntN(2):]
+			id, added := index.Add([]byte(key))
+			if _, known := want[key]; !known {
+				want[key] = len(want)
+			} else if added {
+				t.Fatalf("%q was added twice", key)
+			}
+			if id != want[key] || string(index.Key(id)) != key || index.Len() != len(want) {
+				t.Fatalf("%q is number %d of %d, want %d of %d", key, id, index.Len(), want[key], len(want))
+			}
+		}
+	}
+}
+
+func TestSetGroupsMoreThanFitsInMemory(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	set := NewSet(t.TempDir())
+	defer set.Close()
+	set.limit = 20 << 10
+	want := map[string][]string{}
+	for i := range 200_000 {
+		key, note := fmt.Sprint("key", random.IntN(80_000)), fmt.Sprint(i)
+		if i%20 == 0 {
+			key = "hot" // more of one key than the limit, which no split can part
+		}
+		want[key] = append(want[key], note)
+		if err := set.Add([]byte(key), []byte(note)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if set.scratch.size == 0 {
+		t.Fatal("nothing went to disk")
+	}
+	got := map[string][]string{}
+	g := &grouper{}
+	err := set.each(g, func(key []byte, notes [][]byte) error {
+		if got[string(key)] != nil {
+			t.Errorf("%s came twice", key)
+		}
+		if len(g.data) > set.limit && g.index.Len() > 1 {
+			t.Fatalf("%d bytes of %d keys were grouped at once", len(g.data), g.index.Len())
+		}
+		for _, note := range slices.Backward(notes) {
+			got[string(key)] = append(got[string(key)], string(note))
+		}
+		return nil
+	}, -1)
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %d keys and error %v, want %d keys with their notes", len(got), err, len(want))
+	}
+}

@@ -1,0 +1,261 @@
+package lane
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"walrock/internal/change"
+)
+
+type memoryDisk struct{ data []byte }
+
+func (d *memoryDisk) Append(data []byte) (int64, error) {
+	d.data = append(d.data, data...)
+	return int64(len(d.data) - len(data)), nil
+}
+
+func (d *memoryDisk) ReadAt(data []byte, offset int64) (int, error) {
+	return bytes.NewReader(d.data).ReadAt(data, offset)
+}
+
+func (d *memoryDisk) Clear() { d.data = nil }
+
+// event is one message of a stream.
+type event struct {
+	kind   byte // B, C, K, or a change
+	at     change.LSN
+	table  uint32
+	serial int
+	size   int
+}
+
+var testLimits = Limits{Memory: 64 << 10, Full: 4 << 10, Transaction: 8 << 10}
+
+func randomStream(random *rand.Rand, tables int) (stream []event) {
+	serial := 0
+	for commit := change.LSN(100); commit < 6000; commit += 100 {
+		stream = append(stream, event{kind: 'B', at: commit})
+		for range []int{1, 1, 2, 5, 30, 150}[random.IntN(6)] {
+			serial++
+			size := 8 + []int{0, 20, 200, 3000}[random.IntN(40)/13]
+			stream = append(stream, event{kind: 'I', at: commit, table: uint32(random.IntN(tables)), serial: serial, size: size})
+			if random.IntN(20) == 0 { // the server has read ahead of what it has sent
+				stream = append(stream, event{kind: 'K', at: commit + 500})
+			}
+		}
+		stream = append(stream, event{kind: 'C', at: commit + 10})
+		if random.IntN(3) == 0 {
+			stream = append(stream, event{kind: 'K', at: commit + 50})
+		}
+	}
+	return stream
+}
+
+// world plays a stream against lanes that load, fail, spill and crash in any order.
+type world struct {
+	t      *testing.T
+	random *rand.Rand
+	stream []event
+	// changes has each table's changes in order, and loaded how many of them its sink has had.
+	changes [][]event
+	loaded  []int
+	saved   []change.LSN
+
+	board  *Board
+	next   int
+	lanes  []*testLane
+	tables []*change.Relation
+}
+
+type testLane struct {
+	queue *Queue
+	batch *Batch
+	woken bool
+	// cursor is where the next batch must start among the table's changes.
+	cursor int
+}
+
+// restart starts a process from the saved positions, with a stream from the oldest of them.
+func (w *world) restart() {
+	start := w.saved[0]
+	for _, position := range w.saved {
+		start = min(start, position)
+	}
+	for w.next = 0; w.next < len(w.stream) && (w.stream[w.next].kind != 'B' || w.stream[w.next].at < start); w.next++ {
+	}
+	w.board, w.lanes = NewBoard(testLimits, start), nil
+	for table, position := range w.saved {
+		l := &testLane{}
+		l.queue = w.board.Add(position, &memoryDisk{}, func() { l.woken = true })
+		l.queue.Follow([]uint32{uint32(table)})
+		for l.cursor < len(w.changes[table]) && w.changes[table][l.cursor].at < position {
+			l.cursor++
+		}
+		w.lanes = append(w.lanes, l)
+	}
+}
+
+func (w *world) deal() {
+	switch e := w.stream[w.next]; e.kind {
+	case 'B':
+		w.board.Begin(change.Transaction{Commit: e.at, XID: uint32(e.at)})
+	case 'C':
+		w.board.Commit(e.at)
+	case 'K':
+		w.board.Keepalive(e.at)
+	default:
+		tuples := make([]byte, e.size)
+		binary.LittleEndian.PutUint64(tuples, uint64(e.serial))
+		w.board.Change(change.Insert, w.tables[e.table], tuples)
+	}
+	w.next++
+}
+
+func (w *world) take(l *testLane) {
+	if l.queue.Ready() && !l.woken {
+		w.t.Fatal("a batch is ready and the lane was not woken")
+	}
+	if l.batch = l.queue.Take(); l.batch == nil {
+		l.woken = false
+		return
+	}
+	if err := l.batch.Fetch(); err != nil {
+		w.t.Fatal(err)
+	}
+	if w.random.IntN(3) == 0 {
+		l.batch.Trim(1 + w.random.IntN(10))
+	}
+}
+
+func (w *world) load(table int, l *testLane) {
+	changes := w.changes[table]
+	if midway := l.cursor > 0 && l.cursor < len(changes) && changes[l.cursor-1].at == changes[l.cursor].at; midway && !l.batch.StartsMidway() {
+		w.t.Fatal("a batch starts inside a transaction and does not say so")
+	}
+	_ = l.batch.Each(func(c *Change) error {
+		want := changes[l.cursor]
+		if serial := int(binary.LittleEndian.Uint64(c.Tuples)); serial != want.serial || c.Transaction.Commit != want.at || len(c.Tuples) != want.size || c.Relation != w.tables[table] {
+			w.t.Fatalf("got change %d of %v, want %d of %v", serial, c.Transaction.Commit, want.serial, want.at)
+		}
+		l.cursor++
+		return nil
+	})
+	if l.cursor > 0 && l.cursor < len(changes) && changes[l.cursor-1].at == changes[l.cursor].at {
+		weight := int64(headerSize + beginSize)
+		for _, c := range changes {
+			if c.at == changes[l.cursor].at {
+				weight += int64(headerSize + c.size + changeOverhead)
+			}
+		}
+		if weight <= testLimits.Transaction {
+			w.t.Fatalf("a transaction of %d bytes was cut", weight)
+		}
+	}
+	w.loaded[table] = max(w.loaded[table], l.cursor)
+	l.queue.Done(l.batch)
+	l.batch = nil
+}
+
+func (w *world) step(mayCrash bool) {
+	table := w.random.IntN(len(w.lanes))
+	l := w.lanes[table]
+	switch n := w.random.IntN(1000); {
+	case n < 700 && w.next < len(w.stream):
+		w.deal()
+	case n < 900 && l.batch == nil:
+		w.take(l)
+	case n < 900:
+		w.load(table, l)
+	case n < 930 && l.batch != nil:
+		l.queue.Release()
+		l.batch = nil
+	case n < 960:
+		if err := l.queue.Spill(); err != nil || l.queue.Spillable() != 0 {
+			w.t.Fatalf("%d bytes are left after a spill: %v", l.queue.Spillable(), err)
+		}
+	case n < 998:
+		for i, l := range w.lanes {
+			w.saved[i] = l.queue.Position()
+		}
+	case mayCrash:
+		w.restart()
+	}
+	for i, l := range w.lanes {
+		if w.loaded[i] < len(w.changes[i]) && l.queue.Position() > w.changes[i][w.loaded[i]].at {
+			w.t.Fatalf("lane %d says %v, past the unloaded commit at %v", i, l.queue.Position(), w.changes[i][w.loaded[i]].at)
+		}
+	}
+}
+
+func TestAnyOrderOfEventsLoadsAllInOrderAndAcknowledgesNothingEarly(t *testing.T) {
+	for seed := range uint64(300) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 7))
+			tables := 1 + random.IntN(3)
+			w := &world{t: t, random: random, stream: randomStream(random, tables),
+				changes: make([][]event, tables), loaded: make([]int, tables), saved: make([]change.LSN, tables)}
+			for table := range tables {
+				w.tables = append(w.tables, &change.Relation{OID: uint32(table)})
+			}
+			for _, e := range w.stream {
+				if e.kind == 'I' {
+					w.changes[e.table] = append(w.changes[e.table], e)
+				}
+			}
+			w.restart()
+			for steps := 0; steps < 3000 || w.next < len(w.stream); steps++ {
+				w.step(steps < 3000)
+			}
+			for table, l := range w.lanes {
+				for l.batch != nil || l.queue.Ready() {
+					if l.batch == nil {
+						w.take(l)
+					}
+					w.load(table, l)
+				}
+				if w.loaded[table] != len(w.changes[table]) || l.queue.Position() < w.board.Reached() {
+					t.Errorf("lane %d loaded %d of %d changes and stands at %v", table, w.loaded[table], len(w.changes[table]), l.queue.Position())
+				}
+			}
+			if w.board.Resident() != 0 {
+				t.Errorf("%d bytes are still held", w.board.Resident())
+			}
+		})
+	}
+}
+
+func TestDiscardLetsGoOfThePosition(t *testing.T) {
+	board, table := NewBoard(testLimits, 10), &change.Relation{OID: 1}
+	queue := board.Add(10, &memoryDisk{}, func() {})
+	queue.Follow([]uint32{1})
+	board.Begin(change.Transaction{Commit: 20})
+	board.Change(change.Insert, table, []byte("a"))
+	board.Commit(30)
+	board.Keepalive(90)
+	if queue.Position() != 20 {
+		t.Errorf("with a change unloaded the position is %v", queue.Position())
+	}
+	if queue.Discard(); queue.Position() != 90 || board.Resident() != 0 || queue.Take() != nil {
+		t.Errorf("after Discard the position is %v, with %d bytes held", queue.Position(), board.Resident())
+	}
+}
+
+func TestMergeFollowsARowThroughKeyChanges(t *testing.T) {
+	var m Merge
+	m.Add([]byte("1"), Version{Op: change.Insert, After: []byte("born")})
+	m.Add([]byte("1"), Version{Op: change.Update, After: []byte("updated")})
+	m.Move([]byte("1"), []byte("2"), Version{Op: change.Update, After: []byte("moved")})
+	m.Add([]byte("1"), Version{Op: change.Insert, After: []byte("another")})
+	lineage := func(i int) (text string) {
+		for _, v := m.At(i); v != nil; v = m.Previous(v) {
+			text += string(v.After) + " "
+		}
+		return text
+	}
+	if m.Len() != 2 || lineage(0) != "another " || lineage(1) != "moved updated born " {
+		t.Errorf("key 1 has %q and key 2 has %q", lineage(0), lineage(1))
+	}
+}
