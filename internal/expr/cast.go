@@ -98,6 +98,8 @@ func (c *compiler) conversion(t *term, to change.Type, rules castRules) *term {
 		return c.text(t)
 	case holdsAsIs(t.typ, to):
 		return t.as(to)
+	case t.typ.Name == "interval" && isNumber(to):
+		return c.refuse("an interval column is text here, such as 1 day 02:00:00, and not Flink's count of microseconds")
 	case isTextual(t.typ):
 		t = c.text(t)
 	}

@@ -73,6 +73,30 @@ func readInteger(out *value, text []byte) bool {
 	return err == nil
 }
 
+// moneyReader reads text such as -$1,234.50. A locale with no cents is an error, not a hundredth of the sum.
+func moneyReader() reader {
+	var plain []byte
+	return func(out *value, text []byte) (ok bool) {
+		plain = plain[:0]
+		if bytes.ContainsAny(text, "-(") {
+			plain = append(plain, '-')
+		}
+		lastRun := 0
+		for i, b := range text {
+			if b-'0' > 9 {
+				continue
+			}
+			if i > 0 && text[i-1]-'0' > 9 {
+				lastRun = 0
+			}
+			plain, lastRun = append(plain, b), lastRun+1
+		}
+		plain = append(plain, "e-2"...)
+		out.decimal, ok = decimal.Parse(plain)
+		return ok && lastRun == moneyType.Scale
+	}
+}
+
 // postgresWriter is nil for a type whose values are held as their text.
 func postgresWriter(t change.Type) writer {
 	switch t.Kind {

@@ -111,7 +111,9 @@ func (c *compiler) readAs(t *term, other change.Type) *term {
 	if !isTextual(t.typ) || isTextual(other) || other.Kind == untyped || other.Kind == change.Array {
 		return t
 	}
-	t = c.text(t)
+	if t.typ.Kind == change.JSON {
+		t = c.text(t)
+	}
 	written, to := t.known(), change.Type{Kind: other.Kind}
 	switch {
 	case isInteger(to):

@@ -143,6 +143,9 @@ func (c *compiler) column(name string) *term {
 	}
 	typ := c.scope.Columns[slot].Type
 	c.inputs[slot] = true
+	if typ.Name == "money" {
+		return &term{typ: moneyType, eval: c.slotReader(slot, moneyReader())}
+	}
 	if typ.Kind == change.Text && encodedByFlink[typ.Name] {
 		c.depart(fmt.Sprintf(departsEncoding, name, typ.Name))
 	}

@@ -41,7 +41,7 @@ const (
 
 // encodedByFlink names the text-like types that Flink's source does not hand on as PostgreSQL prints them.
 var encodedByFlink = map[string]bool{
-	"interval": true, "money": true, "timetz": true, "bit": true, "varbit": true,
+	"interval": true, "timetz": true, "bit": true, "varbit": true,
 	"hstore": true, "point": true, "geometry": true, "geography": true,
 }
 

@@ -22,6 +22,7 @@ var (
 	timeType      = change.Type{Kind: change.Time, Scale: 6}
 	timestampType = change.Type{Kind: change.Timestamp, Scale: 6}
 	instantType   = change.Type{Kind: change.Instant, Scale: 6}
+	moneyType     = change.Type{Kind: change.Decimal, Precision: maxPrecision, Scale: 2} // as in Flink
 	bytesType     = change.Type{Kind: change.Bytes}
 	// variantType is JSON that an expression made. Unlike a json column, which
 	// is text to Flink, its strings lose their quotes when it is read as text.
