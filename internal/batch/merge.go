@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"sync"
 
 	"walrock/internal/change"
 	"walrock/internal/config"
@@ -30,6 +31,8 @@ type Rules struct {
 	Skip  config.Skipped
 	// Cataloged reports whether a transaction was visible when the flows' tables were read.
 	Cataloged func(xid uint32) bool
+	// From is the first commit that is wanted.
+	From change.LSN
 	// MayEmpty lets a TRUNCATE of all flows empty the sink table.
 	MayEmpty bool
 }
@@ -51,7 +54,7 @@ type Outcome struct {
 // Builder builds one lane's batches, one after another. The zero Builder is ready.
 type Builder struct {
 	rules   Rules
-	merge   lane.Merge
+	merge   *lane.Merge
 	layouts []*layout
 	midway  bool
 	// vetted has each table's latest Relation that a catalog is known to be newer than.
@@ -73,16 +76,22 @@ type layout struct {
 	addressed, complete bool
 }
 
+// merges are shared, since each grows as large as its largest batch and few lanes load at once.
+var merges = sync.Pool{New: func() any { return &lane.Merge{} }}
+
 // Reset lets go of the last batch.
 func (b *Builder) Reset() {
-	b.merge.Reset()
-	b.layouts = nil
+	if b.merge != nil {
+		b.merge.Reset()
+		merges.Put(b.merge)
+	}
+	b.merge, b.layouts = nil, nil
 }
 
 // Merge reads a batch, which must have been fetched.
 func (b *Builder) Merge(batch *lane.Batch, rules Rules) (outcome Outcome, err error) {
 	b.Reset()
-	b.rules, b.midway = rules, batch.StartsMidway()
+	b.rules, b.midway, b.merge = rules, batch.StartsMidway(), merges.Get().(*lane.Merge)
 	var first change.LSN
 	var current int32
 	places := map[*change.Relation]int32{}
@@ -91,7 +100,9 @@ func (b *Builder) Merge(batch *lane.Batch, rules Rules) (outcome Outcome, err er
 		if first == 0 {
 			first = c.Transaction.Commit
 		}
-		outcome.Several = c.Transaction.Commit != first
+		if outcome.Several = c.Transaction.Commit != first; c.Transaction.Commit < rules.From {
+			return nil
+		}
 		if len(b.layouts) == 0 || !b.layouts[current].holds(c) {
 			flow, followed := rules.Flows[c.Relation.OID]
 			if !followed {

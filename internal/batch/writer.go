@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync"
 
+	"walrock/internal/change"
 	"walrock/internal/mapping"
 	"walrock/internal/state"
 )
@@ -166,6 +167,15 @@ func (w *Writer) finish(p *mapping.Program, piece, key []byte, bad *mapping.Unfi
 	}
 	w.Altered += altered
 	return w.keep(piece, key)
+}
+
+// Mark soft-deletes a row of the sink, and reports whether it needed that. If dry, it only reports.
+func (w *Writer) Mark(p *mapping.Program, key []byte, selected change.Row, micros int64, dry bool) (needed bool, err error) {
+	piece, needed, bad := p.AppendMarked(w.open(), key, selected, micros)
+	if !needed || dry {
+		return needed, nil
+	}
+	return true, w.finish(p, piece, key, bad)
 }
 
 // Delete removes a key from the sink.

@@ -50,8 +50,8 @@ type Output struct {
 	// Inputs are the slots of the table's columns that it reads.
 	Inputs []int
 	// Fleeting means that a row can give another value each time, and Stamp that
-	// the value tells of the change itself: its kind or its time.
-	Fleeting, Stamp bool
+	// the value tells of the change itself: its kind or, if Timed, its time.
+	Fleeting, Stamp, Timed bool
 	// Zoned means that the value depends on pipeline.local-time-zone.
 	Zoned bool
 
@@ -133,7 +133,7 @@ func (m *Mapping) add(s slot, name string) Output {
 	s.slot = len(m.slots)
 	for _, read := range s.reads {
 		input := &m.slots[read]
-		s.Inputs = union(s.Inputs, input.Inputs)
+		s.Inputs, s.Timed = union(s.Inputs, input.Inputs), s.Timed || input.Timed
 		s.Fleeting, s.Stamp, s.Zoned = s.Fleeting || input.Fleeting, s.Stamp || input.Stamp, s.Zoned || input.Zoned
 	}
 	m.slots = append(m.slots, s)
@@ -194,7 +194,7 @@ func (m *Mapping) compile(e *expr.Expr, compile func(*expr.Expr, expr.Scope) (*e
 		o.Type = program.Type()
 		return slot{Output: o, reads: []int{same}}, nil
 	}
-	s := slot{reads: program.Inputs(), Output: Output{Type: program.Type(), Formula: e.String(), Fleeting: program.Volatile(), Zoned: program.UsesZone()}}
+	s := slot{reads: program.Inputs(), Output: Output{Type: program.Type(), Formula: e.String(), Fleeting: program.Volatile(), Timed: program.Volatile(), Zoned: program.UsesZone()}}
 	for _, read := range s.reads {
 		input := m.slots[read]
 		s.Formula += fmt.Sprintf("; %s %s %s", scope.Columns[read].Name, input.Formula, input.Type.Kind)

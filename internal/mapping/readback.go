@@ -1,9 +1,8 @@
 package mapping
 
 import (
-	"encoding/binary"
+	"bytes"
 	"encoding/json"
-	"hash/maphash"
 	"slices"
 
 	"walrock/internal/change"
@@ -71,14 +70,8 @@ func (p *Program) Knows(slots []int) bool {
 // AppendKept appends a row that the source no longer has and of which the stream
 // sent only a part. What cannot be computed from that part is taken from the sink's row.
 func (p *Program) AppendKept(dst, key []byte, selected change.Row) ([]byte, *Unfit) {
-	for _, steps := range [][]step{p.filterSteps, p.valueSteps} {
-		for _, s := range steps {
-			if p.Knows(p.slots[s.slot].Inputs) {
-				if bad := p.run([]step{s}); bad != nil {
-					return dst, bad
-				}
-			}
-		}
+	if bad := p.runKnown(); bad != nil {
+		return dst, bad
 	}
 	out := append(append(dst, '{'), key...)
 	for i := range p.values {
@@ -86,8 +79,8 @@ func (p *Program) AppendKept(dst, key []byte, selected change.Row) ([]byte, *Unf
 		var bad *Unfit
 		if f.Stamp || p.Knows(f.Inputs) {
 			out, bad = p.appendField(out, f)
-		} else if kept != nil {
-			out = f.keep(append(out, f.prefix...), kept)
+		} else {
+			out = f.appendKept(out, kept)
 		}
 		if bad != nil {
 			return dst, bad
@@ -96,84 +89,61 @@ func (p *Program) AppendKept(dst, key []byte, selected change.Row) ([]byte, *Unf
 	return append(out, `,"__op":0}`...), nil
 }
 
-// Digester reduces a row to a number that is the same for a source row and for the
-// sink row that it should become. Digests compare only within one process.
-type Digester struct {
-	// Columns are the sink columns that are compared.
-	Columns []change.SinkColumn
+// CanMark reports whether a row can be soft-deleted with nothing but its key.
+func (p *Program) CanMark() bool { return p.SoftDelete && len(p.StampInputs) == 0 }
 
-	program          *Program
-	fields           []*field // nil for a column that this source does not feed
-	fromJSON, ofSink []convert.Canonical
-	text, value      []byte
-}
-
-var digestSeed = maphash.MakeSeed()
-
-// Comparable names the value columns that can be compared, given all that feed one sink table.
-func Comparable(programs []*Program) (columns []change.SinkColumn) {
-	listed := map[string]bool{}
-	for _, p := range programs {
-		for _, f := range p.values {
-			listed[f.column.Name] = listed[f.column.Name] || f.Fleeting
+// AppendMarked appends a sink row as soft-deleted now, if it does not look so already. It needs CanMark.
+func (p *Program) AppendMarked(dst, key []byte, selected change.Row, micros int64) (out []byte, needed bool, bad *Unfit) {
+	for slot := range p.Table.Columns {
+		p.Row[slot] = change.Unchanged()
+	}
+	for _, event := range []Event{Left, Deleted} {
+		p.Stamp(event, micros)
+		if bad := p.runKnown(); bad != nil {
+			return dst, true, bad
+		}
+		out, needed = append(append(dst, '{'), key...), false
+		for i := range p.values {
+			f, kept, at := &p.values[i], selected[len(p.key)+i], len(out)
+			if !f.Stamp {
+				out = f.appendKept(out, kept)
+				continue
+			}
+			if out, bad = p.appendField(out, f); bad != nil {
+				return dst, true, bad
+			}
+			// The time of the change says nothing of its kind.
+			needed = needed || !f.Timed && !f.sameAs(out[min(at+len(f.prefix), len(out)):], kept)
+		}
+		if !needed {
+			return dst, false, nil
 		}
 	}
-	for _, p := range programs {
-		for _, f := range p.values {
-			if !listed[f.column.Name] {
-				listed[f.column.Name], columns = true, append(columns, f.column)
+	return append(out, `,"__op":0}`...), true, nil
+}
+
+func (f *field) appendKept(dst, selected []byte) []byte {
+	if selected == nil {
+		return dst
+	}
+	return f.keep(append(dst, f.prefix...), selected)
+}
+
+func (f *field) sameAs(encoded, selected []byte) bool {
+	if len(encoded) == 0 || selected == nil {
+		return len(encoded) == 0 && selected == nil
+	}
+	return bytes.Equal(convert.CanonicalFromJSON(f.column.Type)(nil, encoded), convert.CanonicalFromSink(f.column.Type)(nil, selected))
+}
+
+// runKnown computes the derived values whose inputs the row has.
+func (p *Program) runKnown() *Unfit {
+	for _, s := range slices.Concat(p.filterSteps, p.valueSteps) {
+		if p.Knows(p.slots[s.slot].Inputs) {
+			if bad := p.run([]step{s}); bad != nil {
+				return bad
 			}
 		}
 	}
-	return columns
-}
-
-// Digester compares the given columns, which come from Comparable.
-func (p *Program) Digester(columns []change.SinkColumn) *Digester {
-	d := &Digester{Columns: columns, program: p, fields: make([]*field, len(columns))}
-	for i, column := range columns {
-		if at := slices.IndexFunc(p.values, func(f field) bool { return f.column.Name == column.Name }); at >= 0 {
-			d.fields[i] = &p.values[at]
-		}
-		d.fromJSON, d.ofSink = append(d.fromJSON, convert.CanonicalFromJSON(column.Type)), append(d.ofSink, convert.CanonicalFromSink(column.Type))
-	}
-	return d
-}
-
-func (d *Digester) add(column int, canonical convert.Canonical, value []byte) {
-	d.text = canonical(d.text, value)
-	d.text = binary.LittleEndian.AppendUint64(d.text, uint64(column)<<32|uint64(len(d.text)))
-}
-
-// Source digests the program's row, after Passes.
-func (d *Digester) Source() (uint64, *Unfit) {
-	p := d.program
-	if bad := p.run(p.valueSteps); bad != nil {
-		return 0, bad
-	}
-	d.text = d.text[:0]
-	for i, f := range d.fields {
-		if f == nil {
-			continue
-		}
-		var bad *Unfit
-		if d.value, bad = p.appendField(d.value[:0], f); bad != nil {
-			return 0, bad
-		}
-		if len(d.value) > 0 && string(d.value[len(f.prefix):]) != "null" {
-			d.add(i, d.fromJSON[i], d.value[len(f.prefix):])
-		}
-	}
-	return maphash.Bytes(digestSeed, d.text), nil
-}
-
-// Sink digests a sink row's values for Columns.
-func (d *Digester) Sink(selected change.Row) uint64 {
-	d.text = d.text[:0]
-	for i, value := range selected {
-		if value != nil {
-			d.add(i, d.ofSink[i], value)
-		}
-	}
-	return maphash.Bytes(digestSeed, d.text)
+	return nil
 }

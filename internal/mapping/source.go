@@ -42,7 +42,7 @@ func (m *Mapping) addSourceColumns() (starred []Output) {
 		metadata(name, slot{constant: append([]byte{}, value...), Output: Output{Type: textType, Formula: fmt.Sprintf("%q", value)}})
 	}
 	metadata("__data_event_type__", slot{Output: Output{Type: textType, Formula: "event", Fleeting: true, Stamp: true}})
-	metadata("op_ts", slot{Output: Output{Type: change.Type{Kind: change.Int64}, Formula: "time", Fleeting: true, Stamp: true}})
+	metadata("op_ts", slot{Output: Output{Type: change.Type{Kind: change.Int64}, Formula: "time", Timed: true, Fleeting: true, Stamp: true}})
 	// A copied row must carry the same name as a streamed one.
 	name, namespace := cmp.Or(t.SentAs, t.Name), ""
 	if source.IncludeDatabase {

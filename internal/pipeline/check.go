@@ -9,7 +9,6 @@ import (
 	"walrock/internal/change"
 	"walrock/internal/keys"
 	"walrock/internal/mapping"
-	"walrock/internal/plan"
 	"walrock/internal/scan"
 	"walrock/internal/state"
 )
@@ -22,6 +21,7 @@ var (
 	noteTouched = []byte{'t'}
 	noteExtra   = []byte{'e'}
 	noteShared  = []byte{'s'}
+	noteMissing = []byte{'m'}
 )
 
 // check compares the sink table with its sources in the background, while the lane
@@ -103,8 +103,10 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 			mappings = append(mappings, w.mappings[f.Table.OID])
 		}
 	}
-	if len(mappings) == 0 {
+	if len(l.Flows) == 0 {
 		return pause{}, w.pruneAll(ctx)
+	} else if len(mappings) == 0 {
+		return pause{time: never}, nil
 	}
 	if wait, err := w.reach(ctx, true); wait > 0 || err != nil {
 		return pause{time: wait}, err
@@ -124,7 +126,7 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 		defer close(c.done)
 		defer comparison.Close()
 		if c.err = comparison.Read(ctx); c.err == nil {
-			c.err = c.sort(ctx, comparison, mendMissing || comparison.Values, w.wake)
+			c.err = c.sort(ctx, comparison, mendMissing, w.wake)
 		}
 	}()
 	return pause{time: never}, nil
@@ -161,8 +163,9 @@ func (c *check) sort(ctx context.Context, comparison *scan.Comparison, mendMissi
 		case d.Kind == scan.Shared:
 			c.suspected++
 			return c.note(d.Key, noteShared)
-		case !mendMissing:
-			return nil
+		case d.Kind == scan.Missing && !mendMissing:
+			c.suspected++
+			return c.note(d.Key, noteMissing)
 		}
 		handle := make(change.Row, len(d.Handle))
 		for i, value := range d.Handle {
@@ -202,73 +205,8 @@ func (w *worker) mend(ctx context.Context, m mend) error {
 		return ship.Copy(p)
 	}))
 	if err != nil {
-		return w.explainUnfit(err)
+		return w.checkUnfit(err)
 	}
+	w.copyFailed = false
 	return w.absorb(ship)
 }
-
-// sweep deletes the rows that the source lacks, or counts them where they may be history.
-func (w *worker) sweep(ctx context.Context) error {
-	defer w.hold()()
-	l, c := w.record, w.check
-	removes := l.Prune || !w.keepsRows()
-	var p *mapping.Program
-	for _, flow := range w.flows {
-		p = flow.Program
-	}
-	var extra, shared int64
-	var err error
-	ship := w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)
-	if c.suspected > 0 {
-		err = c.suspects.Each(func(key []byte, notes [][]byte) error {
-			switch {
-			case slices.ContainsFunc(notes, func(note []byte) bool { return note[0] == noteTouched[0] }):
-			case notes[0][0] == noteShared[0]:
-				shared++
-			case removes:
-				extra++
-				return ship.Delete(p, key)
-			default:
-				extra++
-			}
-			return nil
-		})
-	}
-	if err = ship.end(err); err != nil {
-		return err
-	}
-	if l.History.Rows = extra; removes || extra == 0 {
-		l.History.ForgetRows()
-	}
-	if l.Prune {
-		l.History.Tables = nil
-	}
-	for _, f := range l.Flows {
-		f.Uncopied = f.Uncopied && l.Check != state.CheckValues
-	}
-	w.log.Info("compared with the source", "mended", c.mended, "extra", extra, "extra_removed", removes)
-	l.Check, l.Prune, l.Collisions, l.CatchingUp = state.CheckNothing, false, shared, true
-	w.abandonCheck()
-	w.commit()
-	return w.absorb(ship)
-}
-
-// pruneAll ends the check of a lane that has no source: all its rows are history.
-func (w *worker) pruneAll(ctx context.Context) error {
-	l := w.record
-	if l.Prune && l.Target != nil && len(l.Flows) == 0 && w.inFile() {
-		if err := w.confirm(ctx, true); err != nil {
-			return err
-		}
-		if err := w.sink.Truncate(ctx, l.Target.Name); err != nil {
-			return err
-		}
-		l.History.ForgetRows()
-	}
-	l.Check, l.Prune = state.CheckNothing, false
-	w.commit()
-	return nil
-}
-
-// inFile reports whether the file would still fill the lane from a source that has gone.
-func (w *worker) inFile() bool { return len(plan.GoneSources(w.cfg, w.record)) > 0 }

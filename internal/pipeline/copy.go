@@ -169,24 +169,24 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 	}}
 	w.hasTurn = false // the wave gives it back
 	if err := wave.Run(ctx); err != nil {
-		return w.explainUnfit(err)
+		return w.checkUnfit(err)
 	}
 	if err := w.absorb(shipments...); err != nil {
 		return err
 	}
 	for _, s := range shipments {
-		flows[len(flows)-1].Copy.Rows += s.Rows
+		flows[0].Copy.Rows += s.Rows // a body mixes the flows' rows, so the first counts for all
 	}
-	rows := flows[len(flows)-1].Copy.Rows
 	for i, f := range flows {
-		if f.Copy.Next = jobs[i].Next; f.Copy.Next >= f.Copy.Pages {
+		f.Copy.Next = jobs[i].Next
+	}
+	if !slices.ContainsFunc(flows, func(f *state.Flow) bool { return f.Copy.Next < f.Copy.Pages }) {
+		w.log.Info("copied", "rows", flows[0].Copy.Rows)
+		for _, f := range flows {
 			f.Copy = state.Copy{}
 		}
 	}
-	if !slices.ContainsFunc(flows, func(f *state.Flow) bool { return f.Copy.Due() }) {
-		w.log.Info("copied", "rows", rows)
-	}
-	w.record.CatchingUp, w.lastLoad = true, time.Time{}
+	w.record.CatchingUp, w.lastLoad, w.copyFailed = true, time.Time{}, false
 	w.commit()
 	w.saver.urge.send()
 	return nil

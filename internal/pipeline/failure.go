@@ -12,13 +12,14 @@ import (
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/starrocks"
+	"walrock/internal/state"
 )
 
 func (w *worker) recovered() {
 	if w.failures == 0 && w.record.Problem == nil {
 		return
 	}
-	w.failures = 0
+	w.failures, w.copyFailed = 0, false
 	w.waitFor("")
 	if w.record.Problem != nil {
 		w.record.Problem = nil
@@ -28,6 +29,11 @@ func (w *worker) recovered() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.holding = false
+}
+
+// passing reports whether an error only means that the source has moved on, or is about to.
+func passing(err error) bool {
+	return errors.Is(err, batch.ErrNewShape) || errors.Is(err, postgres.ErrShapeChanged) || errors.Is(err, postgres.ErrLocked)
 }
 
 // failed judges an error, and says how long to wait before trying again.
@@ -63,6 +69,10 @@ func (w *worker) failed(ctx context.Context, err error) time.Duration {
 		w.waitFor("this to pass: " + err.Error())
 	}
 	w.letGo(err)
+	if errors.Is(err, batch.ErrTooManyUnfit) {
+		// Each try is a copy, which the source should not have to bear for long.
+		return min(max(time.Since(w.failingFrom)/2, time.Second), 10*time.Minute)
+	}
 	return backoff(w.failures, 5*time.Second)
 }
 
@@ -87,13 +97,17 @@ func (w *worker) letGo(cause error) {
 	if tooMuch {
 		w.stop(plan.AsProblem(cause))
 		w.log.Warn("the table holds too much WAL; it lets go of the slot, and is copied again once the cause is gone")
-	} else if held <= 0 || w.record.Problem == nil || !plan.AwaitsCopy(w.record) {
+	} else if w.record.Problem == nil || !plan.AwaitsCopy(w.record) {
 		return
 	}
-	w.recopy("it was stopped, and its changes were let go")
+	if tooMuch || held > 0 || w.record.Target != nil && w.record.Check == state.CheckNothing {
+		w.recopy("it was stopped, and its changes were let go")
+	}
 	// The position passes the changes only in a write that has this record too.
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.queue.Discard()
+	w.queue.Follow(nil)
+	w.planned = -1 // which follows the tables again
 	w.room.send()
 }

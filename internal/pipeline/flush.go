@@ -3,18 +3,13 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"walrock/internal/batch"
-	"walrock/internal/change"
 	"walrock/internal/lane"
-	"walrock/internal/mapping"
 	"walrock/internal/plan"
-	"walrock/internal/postgres"
-	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
 
@@ -94,7 +89,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		}
 	}
 	follows := plan.FollowsTruncate(w.cfg)
-	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: w.cfg.Source.Skip, Cataloged: w.moment.Sees, MayEmpty: follows && w.mayEmpty()})
+	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: w.cfg.Source.Skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
 		// No catalog can show the shape before its transaction is visible.
 		return errors.Join(err, w.gate(ctx, b))
@@ -120,13 +115,8 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		ship.Touch = w.check.touch
 	}
 	err = ship.end(w.builder.Write(&ship.Writer, &finder{worker: w, ctx: ctx, batch: b}))
-	if errors.Is(err, batch.ErrTooManyUnfit) {
-		// These rows may be corrected later in the stream, which could then never be reached.
-		w.recopy("too many rows did not fit")
-		w.record.Unfit = nil
-	}
 	if err != nil {
-		return w.explainUnfit(err)
+		return w.checkUnfit(err)
 	}
 	if w.mostChanges > 0 && ship.bytes < w.budget.batchBody/3 {
 		if w.mostChanges *= 2; !trimmed {
@@ -194,117 +184,4 @@ func (w *worker) heed(ctx context.Context, outcome batch.Outcome, followsTruncat
 	w.commit()
 	w.saver.urge.send() // until this is saved, a crash makes it look like someone else's TRUNCATE
 	return nil
-}
-
-// gate returns once a fresh snapshot sees every commit of the batch. A commit is streamed
-// when it is on disk, but visible only once a synchronous standby has it too. If it were
-// loaded in between, a copy or a read-back could put the older row over it.
-func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
-	hidden := errors.New("hidden")
-	for tries := 0; ; tries++ {
-		now, err := w.source.Now(ctx)
-		if err == nil {
-			err = b.Each(func(c *lane.Change) error {
-				if !now.Sees(c.Transaction.XID) {
-					return hidden
-				}
-				return nil
-			})
-		}
-		if !errors.Is(err, hidden) {
-			if tries > 0 {
-				w.waitFor("")
-			}
-			return err
-		}
-		if tries == 12 {
-			w.waitFor("a commit that is not yet visible, as when a synchronous standby is absent")
-		}
-		if w.isStopping() {
-			return errStopping
-		}
-		if err := sleep(ctx, min(time.Millisecond<<min(tries, 10), 250*time.Millisecond)); err != nil {
-			return err
-		}
-	}
-}
-
-// finder reads rows back for a batch.
-type finder struct {
-	*worker
-	ctx context.Context
-	// batch is nil once it has passed the gate, or if there is none.
-	batch *lane.Batch
-}
-
-func (f *finder) InSource(p *mapping.Program, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
-	if f.batch != nil {
-		if err := f.gate(f.ctx, f.batch); err != nil {
-			return err
-		}
-		f.batch = nil
-	}
-	select {
-	case f.readBacks <- struct{}{}:
-		defer func() { <-f.readBacks }()
-	case <-f.ctx.Done():
-		return f.ctx.Err()
-	}
-	reader, err := f.source.Read(f.ctx, p.Table)
-	if errors.Is(err, postgres.ErrShapeChanged) && !f.flows[p.Table.OID].Active() {
-		return nil // the table has gone, and these rows with it
-	}
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	if err := f.source.AwaitDurable(f.ctx, reader.Moment); err != nil {
-		return err
-	}
-	return reader.Lookup(f.ctx, p.Handle, handles, slots, row, each)
-}
-
-func (f *finder) InSink(p *mapping.Program, keys []change.Row, each func(change.Row) error) error {
-	columns, keyCount := p.SinkColumns()
-	return f.sink.Scan(f.ctx, f.record.Target.Name, columns, starrocks.KeyIn(columns[:keyCount], keys), each)
-}
-
-// absorb takes into the record what finished shipments have learnt of rows that do not fit.
-func (w *worker) absorb(shipments ...*shipment) error {
-	l := w.record
-	changed, before := false, len(l.Unfit)
-	unfit := l.Unfit
-	for _, s := range shipments {
-		if len(s.Cleared)+len(s.SetAside) > 0 && !changed {
-			changed, unfit = true, map[string]state.Unfit{}
-			maps.Copy(unfit, l.Unfit)
-		}
-		for _, key := range s.Cleared {
-			delete(unfit, key)
-		}
-		maps.Copy(unfit, s.SetAside)
-		l.Altered += s.Altered
-		w.counters.altered.Add(s.Altered)
-	}
-	if len(unfit) > w.cfg.Sink.Unfit.MaxRows {
-		why := unfit[slices.Min(slices.Collect(maps.Keys(unfit)))]
-		w.recopy("too many rows did not fit")
-		l.Unfit = nil
-		return w.explainUnfit(errors.Join(batch.ErrTooManyUnfit, &mapping.Unfit{Column: why.Column, Reason: why.Reason, Fix: why.Fix}))
-	}
-	if l.Unfit = unfit; len(unfit) > before {
-		w.log.Warn("rows that do not fit are set aside; walrock status lists them", "rows", len(unfit))
-	}
-	if changed || slices.ContainsFunc(shipments, func(s *shipment) bool { return s.Altered > 0 }) {
-		w.commit()
-	}
-	return nil
-}
-
-func (w *worker) explainUnfit(err error) error {
-	var why *mapping.Unfit
-	if !errors.Is(err, batch.ErrTooManyUnfit) || !errors.As(err, &why) {
-		return err
-	}
-	return change.Problemf("more than %d rows do not fit; column %s: %s", w.cfg.Sink.Unfit.MaxRows, why.Column, why.Reason).Fixf("%s", why.Fix)
 }

@@ -157,11 +157,8 @@ func (s *session) keepAlive(ctx context.Context) error {
 		case <-ticker.C:
 		case <-s.report:
 		}
-		s.mu.Lock()
-		position := s.acknowledged
-		s.mu.Unlock()
 		// Asking for a reply now and then tells a quiet server from a dead link.
-		if err := s.stream.Report(position, reports%10 == 0); err != nil {
+		if err := s.stream.Report(change.LSN(s.acknowledged.Load()), reports%10 == 0); err != nil {
 			return err
 		}
 	}

@@ -109,8 +109,8 @@ func (v *saver) save(ctx context.Context) (closed bool, err error) {
 	}
 	v.mu.Lock()
 	v.last, v.busySince = positions, time.Time{}
-	v.acknowledged = max(v.acknowledged, min(positions.Oldest(), reached))
 	v.mu.Unlock()
+	v.acknowledged.Store(uint64(min(positions.Oldest(), reached)))
 	v.report.send()
 	close(written)
 	return closed, nil

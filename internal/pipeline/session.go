@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -53,6 +54,8 @@ type session struct {
 	finishing          bool // a snapshot has ended, well or not
 
 	refresh, report, room signal
+	// acknowledged is the position that is saved, and so may be reported.
+	acknowledged atomic.Uint64
 
 	enlisting sync.Mutex
 	enlisted  map[string]bool
@@ -67,9 +70,8 @@ type session struct {
 	cataloged  chan struct{}
 	assignment *plan.Assignment
 	// pressed means that the reader waits for memory, so no lane should wait for its time.
-	pressed      bool
-	acknowledged change.LSN
-	slot         postgres.Slot
+	pressed bool
+	slot    postgres.Slot
 }
 
 func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *starrocks.Client) *session {
@@ -168,9 +170,7 @@ func (s *session) drain(ctx context.Context) error {
 	if err := s.saver.close(ctx); err != nil {
 		return err
 	}
-	s.mu.Lock()
-	position := s.acknowledged
-	s.mu.Unlock()
+	position := change.LSN(s.acknowledged.Load())
 	for {
 		if err := s.stream.Report(position, false); err != nil {
 			return err

@@ -72,9 +72,7 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 		s.log.Warn(finding)
 		s.monitor.note("", finding)
 	}
-	if saved.Pipeline.StandbysFirst = settings.StandbysFirst; saved.Pipeline.LastCommit < s.slot.Confirmed {
-		saved.Pipeline.LastCommit, saved.Pipeline.LastXID = 0, 0 // the stream will not pass it again
-	}
+	saved.Pipeline.StandbysFirst = settings.StandbysFirst
 	if err := s.inherit(ctx, predecessors, saved, found); err != nil {
 		return err
 	}

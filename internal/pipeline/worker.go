@@ -57,11 +57,14 @@ type worker struct {
 	check       *check
 	hasTurn     bool // of the copy workers'
 	failures    int
+	// copyFailed keeps a failure standing while only the stream succeeds.
+	copyFailed  bool
 	failingFrom time.Time
 }
 
 // addWorker makes a worker, which deliver will start. The caller holds the lock.
 func (s *session) addWorker(record *state.Lane) *worker {
+	record.Waiting = ""
 	w := &worker{session: s, log: s.log.With("table", record.Name), item: record.Item(), counters: s.monitor.countersOf(record.Name),
 		disk: keys.Scratch{Dir: s.cfg.Pipeline.TempDir}, wake: newSignal(), news: newSignal(),
 		record: record, published: record.Clone(), planned: -1, progressed: time.Now()}
@@ -113,7 +116,7 @@ func (w *worker) run(ctx context.Context) {
 			return
 		} else if err != nil {
 			next, wake = pause{time: w.failed(ctx, err)}, nil
-		} else {
+		} else if !w.copyFailed || !w.record.Copying() {
 			w.recovered()
 		}
 		w.await(ctx, next, wake)
@@ -161,8 +164,9 @@ func (w *worker) advance(ctx context.Context, stopping bool) (next pause, err er
 		return next, nil
 	}
 	next, err = w.advanceCopy(ctx)
+	w.copyFailed = w.copyFailed || err != nil && !passing(err)
 	next.time = min(next.time, untilLook, untilLoad)
-	if slices.ContainsFunc(w.record.Flows, func(f *state.Flow) bool { return f.GoneAt != 0 || f.Since != 0 }) {
+	if slices.ContainsFunc(w.record.Flows, func(f *state.Flow) bool { return f.GoneAt != 0 || f.Since != 0 }) || w.record.From != 0 {
 		next.time = min(next.time, 200*time.Millisecond)
 	}
 	return next, err
@@ -177,6 +181,7 @@ func (w *worker) takeErrands() {
 		return
 	}
 	w.restartCopySteps()
+	w.copyFailed = false
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, e := range errands {

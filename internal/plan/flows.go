@@ -47,6 +47,9 @@ func Obey(l *state.Lane, r *state.Request) {
 	l.Prune = l.Prune || r.Prune
 	if r.Repair {
 		l.Check = state.CheckValues
+		for _, f := range l.Flows {
+			f.Uncopied = false
+		}
 		return
 	}
 	// Steps that cannot be taken are decided afresh. A swap is not: it may have been made.
@@ -58,6 +61,9 @@ func Obey(l *state.Lane, r *state.Request) {
 // Pass notes that the lane is loaded up to a position, and forgets what served only
 // for earlier changes. It reports whether the record changed.
 func Pass(l *state.Lane, position change.LSN) (changed bool) {
+	if l.From != 0 && position >= l.From {
+		l.From, changed = 0, true
+	}
 	for _, f := range slices.Clone(l.Flows) {
 		if f.Since != 0 && position >= f.Since {
 			f.Earlier, f.Since, changed = nil, 0, true

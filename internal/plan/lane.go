@@ -229,7 +229,8 @@ func (p *planner) planOpening([]*column) *change.Problem {
 		switch {
 		case f.before != nil || f.Table.Partitioned:
 		case l.Opening != "" && l.History.Found:
-			f.Copy, l.Check = state.Copy{}, state.CheckValues
+			// A table that is taken over needs the slot's backlog, whatever the start-up mode.
+			f.Copy, f.Uncopied, l.Check, l.From = state.Copy{}, l.Opening == state.StreamOnly, state.CheckValues, 0
 		case l.Opening == state.StreamOnly:
 			f.Copy, f.Uncopied = state.Copy{}, true
 		case p.first || p.Sink == nil:

@@ -51,7 +51,7 @@ type Start struct {
 // A halt must have been lifted before.
 func Resume(saved *state.Saved, s Start) (finding string) {
 	before := saved.Pipeline
-	next := &state.Pipeline{SystemID: s.Cluster.SystemID, Timeline: s.Cluster.Timeline, Database: s.Config.Source.Database, Reached: s.Slot}
+	next := &state.Pipeline{SystemID: s.Cluster.SystemID, Timeline: s.Cluster.Timeline, Database: s.Config.Source.Database, Publication: s.Config.Source.Publication, Reached: s.Slot}
 	saved.Pipeline = next
 	switch {
 	case before == nil && s.Succeeds:
@@ -61,7 +61,7 @@ func Resume(saved *state.Saved, s Start) (finding string) {
 	case Halt(before, s.Cluster, next.Database) != nil:
 		for _, l := range saved.Lanes {
 			// OIDs and positions of the other history mean nothing here.
-			l.Flows, l.Unfit, l.Position, l.Opening, l.Check = nil, nil, s.Slot, "", state.CheckKeys
+			l.Flows, l.Unfit, l.Position, l.From, l.Opening, l.Check = nil, nil, s.Slot, 0, "", state.CheckKeys
 		}
 		return "starting over from this server, as asked"
 	case s.NewSlot || Gap(before, postgres.Slot{Exists: true, Confirmed: s.Slot}):
@@ -71,7 +71,10 @@ func Resume(saved *state.Saved, s Start) (finding string) {
 		}
 		return "the slot does not reach back to the saved position, so every table is copied again"
 	}
-	next.Reached, next.LastCommit, next.LastXID = before.Reached, before.LastCommit, before.LastXID
+	// The stream will show the last transaction again, unless the slot has passed it or another publication leaves it out.
+	if next.Reached = before.Reached; before.LastCommit >= s.Slot && before.Publication == next.Publication {
+		next.LastCommit, next.LastXID = before.LastCommit, before.LastXID
+	}
 	for _, l := range saved.Lanes {
 		if l.Position = before.Position(l); failedOver(before, s.Cluster) {
 			l.Check = state.CheckValues
@@ -119,17 +122,17 @@ func Inherit(saved, from *state.Saved, s Start) *change.Problem {
 // open makes the lanes of a pipeline that has never run.
 func open(saved *state.Saved, s Start) (finding string) {
 	var opening state.Opening
-	position := s.Slot
+	var from change.LSN
 	switch mode := s.Config.Source.Startup; {
 	case mode == config.StartLatestOffset:
-		opening, position = state.StreamOnly, max(s.Slot, s.Cluster.Position)
+		opening, from = state.StreamOnly, s.Cluster.Position
 	case mode == config.StartCommittedOffset:
 		opening = state.StreamOnly
 	case !s.NewSlot:
 		opening, finding = state.Adopt, "the slot exists and there is no saved state, so filled tables are taken over without a copy"
 	}
 	for _, name := range s.Tables {
-		saved.Lanes[name] = &state.Lane{Name: name, Opening: opening, Position: position}
+		saved.Lanes[name] = &state.Lane{Name: name, Opening: opening, Position: s.Slot, From: from}
 	}
 	return finding
 }

@@ -35,6 +35,10 @@ func (s *Source) Replicate(ctx context.Context) (*Replication, error) {
 	defer cancel()
 	config := s.control.Config().ConnConfig.Config
 	config.RuntimeParams["replication"] = "database"
+	if s.version >= v12 {
+		// We report every second, so a longer silence is a dead host, whose standby should not wait a minute.
+		config.RuntimeParams["wal_sender_timeout"] = "8s"
+	}
 	conn, err := pgconn.ConnectConfig(ctx, &config)
 	if err != nil {
 		return nil, s.explain(err)

@@ -19,6 +19,8 @@ type Lane struct {
 	Flink bool `json:"flink,omitempty"`
 	// Opening says how the flows of a new pipeline begin. It is cleared once they have.
 	Opening Opening `json:"opening,omitempty"`
+	// From is where the changes that are wanted begin, until the lane has passed it.
+	From change.LSN `json:"from,omitempty"`
 
 	Flows []*Flow `json:"flows,omitempty"`
 	// Steps are the changes to the sink that are decided and not yet known to be done.

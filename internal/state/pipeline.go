@@ -8,9 +8,10 @@ import (
 
 // Pipeline is the record of the pipeline as a whole.
 type Pipeline struct {
-	SystemID string `json:"system_id"`
-	Timeline int    `json:"timeline"`
-	Database string `json:"database"`
+	SystemID    string `json:"system_id"`
+	Timeline    int    `json:"timeline"`
+	Database    string `json:"database"`
+	Publication string `json:"publication"`
 	// StandbysFirst means that PostgreSQL's standbys had every change before walrock did.
 	StandbysFirst bool `json:"standbys_first,omitempty"`
 

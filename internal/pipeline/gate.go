@@ -1,0 +1,86 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"walrock/internal/change"
+	"walrock/internal/lane"
+	"walrock/internal/mapping"
+	"walrock/internal/postgres"
+	"walrock/internal/starrocks"
+)
+
+// gate returns once a fresh snapshot sees every commit of the batch. A commit is streamed
+// when it is on disk, but visible only once a synchronous standby has it too. If it were
+// loaded in between, a copy or a read-back could put the older row over it.
+func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
+	hidden := errors.New("hidden")
+	for tries := 0; ; tries++ {
+		now, err := w.source.Now(ctx)
+		if err == nil {
+			err = b.Each(func(c *lane.Change) error {
+				if !now.Sees(c.Transaction.XID) {
+					return hidden
+				}
+				return nil
+			})
+		}
+		if !errors.Is(err, hidden) {
+			if tries > 0 {
+				w.waitFor("")
+			}
+			return err
+		}
+		if tries == 12 {
+			w.waitFor("a commit that is not yet visible, as when a synchronous standby is absent")
+		}
+		if w.isStopping() {
+			return errStopping
+		}
+		if err := sleep(ctx, min(time.Millisecond<<min(tries, 10), 250*time.Millisecond)); err != nil {
+			return err
+		}
+	}
+}
+
+// finder reads rows back for a batch.
+type finder struct {
+	*worker
+	ctx context.Context
+	// batch is nil once it has passed the gate, or if there is none.
+	batch *lane.Batch
+}
+
+func (f *finder) InSource(p *mapping.Program, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
+	if f.batch != nil {
+		if err := f.gate(f.ctx, f.batch); err != nil {
+			return err
+		}
+		f.batch = nil
+	}
+	select {
+	case f.readBacks <- struct{}{}:
+		defer func() { <-f.readBacks }()
+	case <-f.ctx.Done():
+		return f.ctx.Err()
+	}
+	reader, err := f.source.Read(f.ctx, p.Table)
+	if errors.Is(err, postgres.ErrShapeChanged) && !f.flows[p.Table.OID].Active() {
+		return nil // the table has gone, and these rows with it
+	}
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	if err := f.source.AwaitDurable(f.ctx, reader.Moment); err != nil {
+		return err
+	}
+	return reader.Lookup(f.ctx, p.Handle, handles, slots, row, each)
+}
+
+func (f *finder) InSink(p *mapping.Program, keys []change.Row, each func(change.Row) error) error {
+	columns, keyCount := p.SinkColumns()
+	return f.sink.Scan(f.ctx, f.record.Target.Name, columns, starrocks.KeyIn(columns[:keyCount], keys), each)
+}
