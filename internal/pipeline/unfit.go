@@ -50,6 +50,6 @@ func (w *worker) checkUnfit(err error) error {
 	}
 	w.record.Unfit = nil
 	w.recopy("too many rows did not fit")
-	problem := change.Problemf("more than %d rows do not fit; column %s: %s", w.cfg.Sink.Unfit.MaxRows, why.Column, why.Reason).Fixf("%s", why.Fix)
+	problem := change.Problemf("more than %d rows do not fit (walrock.unfit-values.max-rows); column %s: %s", w.cfg.Sink.Unfit.MaxRows, why.Column, why.Reason).Fixf("%s", why.Fix)
 	return errors.Join(problem, batch.ErrTooManyUnfit)
 }

@@ -128,6 +128,10 @@ func (r *Replication) Start(ctx context.Context) (*Stream, error) {
 			return nil, r.source.explain(err)
 		}
 	}
+	// After a slow write pgconn leaves a read pending, which would take the stream's first bytes.
+	if err := r.conn.SyncConn(ctx); err != nil {
+		return nil, err
+	}
 	r.conn.Frontend().Send(&pgproto3.Query{String: fmt.Sprintf(
 		"START_REPLICATION SLOT %s LOGICAL 0/0 (proto_version '1', publication_names %s)", Quote(o.Slot), literal(Quote(o.Publication)))})
 	if err := r.conn.Frontend().Flush(); err != nil {
