@@ -1,0 +1,120 @@
+package e2e
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"walrock/internal/starsim"
+	"walrock/internal/testbed"
+)
+
+// startOneRow returns a bed whose table t is live, with the row (1, 0).
+func startOneRow(t *testing.T, options testbed.Options) *testbed.Bed {
+	options.Simulator = &starsim.Options{}
+	bed := testbed.New(t, options)
+	bed.Exec("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0);")
+	bed.Start()
+	bed.Equal()
+	return bed
+}
+
+func holdOldValue(bed *testbed.Bed, stage starsim.Stage) *testbed.HeldLoad {
+	old := bed.HoldLoad(stage, loadOfTable("t"))
+	bed.Exec("UPDATE t SET n = 1;")
+	old.Await()
+	return old
+}
+
+func TestFaultLoadOfDeadProcessLandsLate(t *testing.T) {
+	t.Parallel()
+	for name, stage := range map[string]starsim.Stage{"label taken": starsim.BeforeCommit, "label not yet taken": starsim.Buffered} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			bed := startOneRow(t, testbed.Options{})
+			old := holdOldValue(bed, stage)
+			bed.Kill()
+			bed.Exec("UPDATE t SET n = 2;")
+			bed.Start()
+			bed.Equal()
+			old.Release()
+			time.Sleep(chanceToErr)
+			bed.Equal()
+		})
+	}
+}
+
+func TestFaultFrozenProcessWakesAndLoads(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{Proxies: true})
+	old, sleeper := holdOldValue(bed, starsim.Buffered), bed.Process
+	bed.Freeze()
+	bed.Links.Source.Stall() // So that on waking it is not told that its walsender has gone.
+	bed.Depose()
+	bed.SourceAddr = bed.Postgres.Addr()
+	bed.Configure("")
+	bed.Exec("UPDATE t SET n = 2;")
+	bed.Start()
+	bed.Equal()
+
+	old.Release()
+	bed.Must(sleeper.Thaw())
+	time.Sleep(chanceToErr)
+	bed.Equal()
+	bed.Links.Source.Heal()
+	bed.Until("the old process stands by", func() bool { return strings.Contains(sleeper.Output(), "standing by") })
+	bed.Equal()
+}
+
+func TestFaultSecondInstanceWaitsAndTakesOver(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{})
+	first := bed.Process
+	bed.Configure("sink: {sink.label-prefix: second}")
+	var loads atomic.Int64
+	bed.Sink.Simulator.OnLoad(testbed.AtStage(starsim.Arrived, func(load starsim.Load) starsim.LoadFault {
+		if strings.HasPrefix(load.Label, "second") {
+			loads.Add(1)
+		}
+		return starsim.LoadFault{}
+	}))
+	bed.Start()
+	bed.Logs("standing by")
+	bed.Exec("UPDATE t SET n = 1;")
+	bed.Acknowledged()
+	bed.Equal()
+	if loads.Load() > 0 {
+		t.Fatalf("the second instance sent %d loads while the first held the slot", loads.Load())
+	}
+	first.Kill()
+	killed := time.Now()
+	bed.Exec("UPDATE t SET n = 2;")
+	bed.SinkReturns("SELECT n FROM t", "2")
+	t.Logf("the second instance had loaded within %s of kill -9", time.Since(killed).Round(time.Millisecond))
+	if loads.Load() == 0 {
+		t.Error("the second instance's loads cannot be told by their labels")
+	}
+}
+
+func TestFaultLoadOpenAcrossTruncateByHand(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{})
+	open := holdOldValue(bed, starsim.BeforeCommit)
+	bed.ExecSink("TRUNCATE TABLE t;")
+	open.Release()
+	bed.Equal()
+}
+
+// The first try of a load is lost on the way, and arrives after walrock has followed a TRUNCATE.
+func TestFaultLoadLandsAfterOwnTruncate(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{Proxies: true})
+	old := holdOldValue(bed, starsim.Buffered)
+	bed.Links.BackEnd.Cut()
+	bed.Exec("TRUNCATE t; INSERT INTO t VALUES (2, 2);")
+	bed.Equal()
+	old.Release()
+	time.Sleep(chanceToErr)
+	bed.Equal()
+}

@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"walrock/internal/starsim"
+	"walrock/internal/testbed"
+	"walrock/internal/testbed/pgtest"
+)
+
+const (
+	// waveLength is a little more than the time after which a wave begins no new range.
+	waveLength = 3200 * time.Millisecond
+	// chanceToErr is given to walrock to do a wrong thing, where nothing shows that it has refrained.
+	// On a slow machine that blunts a test, but cannot fail it.
+	chanceToErr = time.Second
+)
+
+func loadOfTable(table string) func(starsim.Load) bool {
+	return func(load starsim.Load) bool { return load.Table == table }
+}
+
+// startLongCopy starts a copy of t that takes two waves, and holds a load of the first.
+// Rows up to 1000 are in the first wave, and those from 2200 to 2400 in the second.
+func startLongCopy(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
+	bed := testbed.New(t, testbed.Options{Server: server, Simulator: &starsim.Options{}})
+	bed.Configure("pipeline: {parallelism: 1, walrock.memory: 32MiB}")
+	// With a row to a page, few rows make two ranges. The large ones fill two loads, so that
+	// the first range cannot end while its first load is held.
+	bed.Exec(`CREATE TABLE t (id int PRIMARY KEY, n int, pad text, body text) WITH (fillfactor = 10, autovacuum_enabled = off);
+		ALTER TABLE t ALTER pad SET STORAGE PLAIN;
+		INSERT INTO t SELECT g, 0, repeat('p', 500), CASE WHEN g <= 22 OR g = 2300 THEN repeat('x', 900000) END FROM generate_series(1, 2400) g;
+		ALTER TABLE t SET (fillfactor = 100);`)
+	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
+	bed.Start()
+	wave.Await()
+	time.Sleep(waveLength)
+	return bed, wave
+}
+
+// stopBetweenWaves is startLongCopy, but holds a load of changes that follows the first wave.
+func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
+	bed, wave := startLongCopy(t, server)
+	bed.Exec("UPDATE t SET pad = 'between' WHERE id = 100;")
+	bed.Sent()
+	time.Sleep(chanceToErr) // Nothing shows from outside that walrock has read what was sent.
+	between := bed.HoldLoad(starsim.BeforeCommit, func(load starsim.Load) bool { return strings.Contains(string(load.Body), `"between"`) })
+	wave.Release()
+	between.Await()
+	bed.SinkReturns("SELECT count(*) FROM t WHERE id IN (1000, 2200)", "1")
+	return bed, between
+}
+
+// awaitAnyLog waits until walrock has printed one of the fragments.
+func awaitAnyLog(bed *testbed.Bed, fragments ...string) {
+	bed.Until("the log has one of: "+strings.Join(fragments, ", "), func() bool {
+		for _, fragment := range fragments {
+			if strings.Contains(bed.Process.Output(), fragment) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func TestFaultChangeDuringSlowWave(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, testbed.Options{Simulator: &starsim.Options{}})
+	bed.Exec("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0), (2, 0);")
+	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
+	bed.Start()
+	wave.Await()
+	bed.Exec("UPDATE t SET n = 1 WHERE id = 1; DELETE FROM t WHERE id = 2;")
+	bed.Sent()
+	time.Sleep(chanceToErr)
+	wave.Release()
+	bed.Logs("caught up")
+	bed.Equal()
+}
+
+func TestFaultVacuumFullBetweenWaves(t *testing.T) {
+	t.Parallel()
+	bed, between := stopBetweenWaves(t, nil)
+	bed.Exec("VACUUM FULL t;") // It packs the rows that are still to copy into pages that are done.
+	between.Release()
+	bed.Equal()
+}
+
+func TestFaultLargeValueMovesToCopiedPage(t *testing.T) {
+	t.Parallel()
+	bed, between := stopBetweenWaves(t, nil)
+	bed.Exec("VACUUM t;")
+	// Its versions fill its page, and the next goes to the first page with room.
+	bed.ExecIn("mover", "DO $$ BEGIN FOR i IN 1..20 LOOP UPDATE t SET n = i WHERE id = 2300; END LOOP; END $$;")
+	bed.SourceReturns("SELECT ctid < '(1000,0)' FROM t WHERE id = 2300", "t")
+	between.Release()
+	bed.Equal()
+}
+
+func TestFaultKilledCopyGoesOnFromItsLastWave(t *testing.T) {
+	t.Parallel()
+	bed, _ := stopBetweenWaves(t, nil)
+	someRows := regexp.MustCompile(`"rows": *[1-9]`)
+	bed.Until("the first wave is saved", func() bool { return someRows.MatchString(bed.Command("status", "--json").Stdout) })
+	bed.Kill()
+	killed, before := time.Now(), bed.Loaded("t")
+	bed.Start()
+	bed.Until("loading resumes", func() bool { return bed.Loaded("t") > before })
+	t.Logf("the next load came within %s of kill -9", time.Since(killed).Round(time.Millisecond))
+	bed.Equal()
+	if again := bed.Loaded("t") - before; again > 1000 {
+		t.Errorf("%d rows were loaded after the kill, so the first wave was copied again", again)
+	}
+}
+
+func TestFaultWaveReadsCommitThatPostgresLoses(t *testing.T) {
+	t.Parallel()
+	bed, between := stopBetweenWaves(t, &pgtest.Options{Settings: map[string]string{"autovacuum": "off", "bgwriter_lru_maxpages": "0"}})
+	signalWALWriter := bed.Suspend("walwriter")
+	bed.Exec("SET synchronous_commit = off;\nUPDATE t SET n = 1 WHERE id = 2200;")
+	between.Release()
+	time.Sleep(3 * chanceToErr)
+	signalWALWriter(syscall.SIGKILL)
+	bed.Must(bed.Postgres.Crash())
+	bed.Must(bed.Postgres.Start())
+	bed.SourceReturns("SELECT n FROM t WHERE id = 2200", "0")
+	bed.Equal()
+}

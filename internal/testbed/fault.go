@@ -1,0 +1,121 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"walrock/internal/starsim"
+)
+
+// Must fails the test on an error.
+func (b *Bed) Must(err error) {
+	b.t.Helper()
+	b.must(err)
+}
+
+// Until waits for a condition, as Await does.
+func (b *Bed) Until(what string, done func() bool) {
+	b.t.Helper()
+	b.Await(func(context.Context) error {
+		if !done() {
+			return errors.New("waiting until " + what)
+		}
+		return nil
+	})
+}
+
+// Resync runs `walrock resync` until it has left its request.
+func (b *Bed) Resync(args ...string) {
+	b.t.Helper()
+	b.Await(func(context.Context) error {
+		if result := b.Command("resync", args...); result.Code != 0 {
+			return fmt.Errorf("walrock resync exited with %d: %s", result.Code, result.Stderr)
+		}
+		return nil
+	})
+}
+
+// AtStage makes a hook for the simulator that is called at one stage of each load.
+func AtStage(stage starsim.Stage, hook func(starsim.Load) starsim.LoadFault) func(starsim.Load) starsim.LoadFault {
+	return func(load starsim.Load) starsim.LoadFault {
+		if load.Stage == stage {
+			return hook(load)
+		}
+		return starsim.LoadFault{Buffer: stage == starsim.Buffered && load.Stage == starsim.Arrived}
+	}
+}
+
+// A HeldLoad is a load that the simulator keeps waiting.
+type HeldLoad struct {
+	// Release lets it go on. It may be called again.
+	Release func()
+
+	bed    *Bed
+	caught atomic.Bool
+}
+
+// HoldLoad holds the next load that matches, at a stage. It replaces the simulator's hook for later loads.
+func (b *Bed) HoldLoad(stage starsim.Stage, matches func(starsim.Load) bool) *HeldLoad {
+	released := make(chan struct{})
+	held := &HeldLoad{bed: b, Release: sync.OnceFunc(func() { close(released) })}
+	b.t.Cleanup(held.Release)
+	b.Sink.Simulator.OnLoad(AtStage(stage, func(load starsim.Load) starsim.LoadFault {
+		if matches(load) && !held.caught.Swap(true) {
+			<-released
+		}
+		return starsim.LoadFault{}
+	}))
+	return held
+}
+
+// Await waits until a load is being held.
+func (h *HeldLoad) Await() {
+	h.bed.t.Helper()
+	h.bed.Until("a load is held", h.caught.Load)
+}
+
+// Depose ends the walsender that holds the slot, as its timeout would.
+func (b *Bed) Depose() {
+	b.t.Helper()
+	b.SourceReturns("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = '${slot}' AND active")
+}
+
+// Sent waits until the walsender has sent all that is on disk.
+func (b *Bed) Sent() {
+	b.t.Helper()
+	var position string
+	b.must(b.Session("compare").QueryRow(b.t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&position))
+	b.SourceReturns(`SELECT sent_lsn >= '`+position+`' FROM pg_stat_replication
+		WHERE pid = (SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}')`, "t")
+}
+
+// Suspend sends SIGSTOP to the process of one backend_type, in a PostgreSQL of the test's own. It returns
+// a function that sends it another signal; if that is never called, the process is resumed when the test ends.
+func (b *Bed) Suspend(backendType string) (signal func(syscall.Signal)) {
+	b.t.Helper()
+	var pid int
+	b.Await(func(ctx context.Context) error {
+		// It must be stopped while it waits, or it could be holding a lock.
+		const idle = "SELECT pid FROM pg_stat_activity WHERE backend_type = $1 AND wait_event_type IN ('Activity', 'Client')"
+		conn := b.Session("compare")
+		if err := conn.QueryRow(ctx, idle, backendType).Scan(&pid); err != nil {
+			return fmt.Errorf("find an idle %s: %w", backendType, err)
+		}
+		b.must(syscall.Kill(pid, syscall.SIGSTOP))
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		if _, err := conn.Exec(ctx, "SELECT 1 / count(*) FROM ("+idle+") p", backendType); err != nil {
+			return errors.Join(err, syscall.Kill(pid, syscall.SIGCONT))
+		}
+		return nil
+	})
+	var once sync.Once
+	signal = func(s syscall.Signal) { once.Do(func() { b.must(syscall.Kill(pid, s)) }) }
+	b.t.Cleanup(func() { signal(syscall.SIGCONT) })
+	return signal
+}
