@@ -114,9 +114,10 @@ func (p *replay) endPlain(load *openLoad, body string) loadReply {
 
 func (p *replay) transactionCall(r record, call string) loadReply {
 	line, body := "POST /api/transaction/"+call, ""
-	if call == "plan" {
+	switch call {
+	case "plan":
 		return loadReply{Status: "OK"}
-	} else if call == "write" {
+	case "write":
 		line, body = "PUT /api/transaction/load", goodBody
 	}
 	got, err := sendHead(p.t, p.BEAddr(), line+" HTTP/1.1", "Authorization", basic(*r.User, p.password(r)), "Content-Length", fmt.Sprint(len(body)),

@@ -81,7 +81,7 @@ func analyzeColumnClause(clause syntax.AlterClause) error {
 	case err != nil:
 		return sqlerr.AnalysisAt(def.Span, "Column definition is wrong. %s", err)
 	case adds && !c.Nullable && c.Default.Kind == syntax.NoDefault:
-		return sqlerr.AnalysisAt(def.Span, "Field '%s' is not null but doesnt have a default value", c.Name) //nolint:misspell // StarRocks' own text
+		return sqlerr.AnalysisAt(def.Span, "Field '%s' is not null but doesnt have a default value", c.Name)
 	case adds && clause.First:
 		return sqlerr.AnalysisAt(def.Span, "Cannot add value column[%s] at first", c.Name)
 	}

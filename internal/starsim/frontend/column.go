@@ -28,9 +28,10 @@ func declare(def syntax.ColumnDef) (store.Column, error) {
 	}
 	t := c.Type.Innermost()
 	name, limit := "Varchar", value.MaxLength
-	if t.Kind == value.Char {
+	switch t.Kind {
+	case value.Char:
 		name, limit = "Char", 255
-	} else if t.Kind == value.Binary {
+	case value.Binary:
 		name = "VARBINARY"
 	}
 	switch {

@@ -17,9 +17,10 @@ func (s *Session) changeColumns(t *cluster.Table, clauses []syntax.AlterClause) 
 	schema, immediate := t.Schema().Clone(), strings.EqualFold(t.Properties["fast_schema_evolution"], "true")
 	for _, clause := range clauses {
 		change := addColumn
-		if clause.Action == syntax.DropColumn {
+		switch clause.Action {
+		case syntax.DropColumn:
 			change = dropColumn
-		} else if clause.Action == syntax.ModifyColumn {
+		case syntax.ModifyColumn:
 			change, immediate = modifyColumn, false
 		}
 		if err := change(t, schema, clause); err != nil {

@@ -112,7 +112,8 @@ func filtersJobs(e *syntax.Expr) bool {
 }
 
 var loadStates = map[cluster.State]string{
-	cluster.Prepare: "BEFORE_LOAD", cluster.Prepared: "PREPARED", cluster.Committed: "COMMITED", cluster.Visible: "FINISHED", cluster.Aborted: "CANCELLED",
+	cluster.Prepare: "BEFORE_LOAD", cluster.Prepared: "PREPARED", cluster.Visible: "FINISHED", cluster.Aborted: "CANCELLED",
+	cluster.Committed: "COMMITED", //nolint:misspell // as StarRocks spells it
 }
 
 func showLoads(db *cluster.Database, all bool) *listing {

@@ -11,6 +11,9 @@ func ParseTime(s string) (time.Time, bool) {
 	var field [6]int
 	widths := [6]int{4, 2, 2, 2, 2, 2}
 	read := 0
+	if run := len(s) - len(strings.TrimLeft(s, "0123456789")); run > 4 && run != len("20060102") && run != len("20060102150405") {
+		return time.Time{}, false // a year above 9999
+	}
 	for read < len(field) {
 		digits := 0
 		for digits < min(len(s), widths[read]) && allDigits(s[digits:digits+1]) {

@@ -78,7 +78,7 @@ func (c *conn) exchange(request []byte) ([]byte, error) {
 }
 
 func (c *conn) greeting(salt []byte) []byte {
-	flags := uint32(capabilities)
+	flags := capabilities
 	if c.TLS != nil {
 		flags |= mysql.CLIENT_SSL
 	}
