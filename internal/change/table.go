@@ -37,6 +37,8 @@ type Table struct {
 	LastNum int16 `json:"last_num"`
 	// Key tells rows apart. It is empty if nothing does.
 	Key []int16 `json:"key,omitempty"`
+	// KeyOID is the constraint or index that enforces Key.
+	KeyOID uint32 `json:"key_oid,omitempty"`
 	// Deferrable means that two rows may share a Key inside a transaction.
 	Deferrable bool `json:"deferrable,omitempty"`
 	// Identity is what the stream sends of an old row, unless FullIdentity is set.

@@ -172,6 +172,11 @@ func (p *planner) retype(c *column, have *change.SinkColumn) (misfit string) {
 	case p.fixed(c.name) || p.first && !Created(p.sink):
 		return fmt.Sprintf("its column %s is %s where the source needs %s", have.Name, have.Type, want)
 	case !p.allows(config.AlterColumnType):
+		for _, feed := range c.feeds {
+			if feed.was != nil {
+				feed.want = feed.was.Type // so that the change is still due when the policy allows it
+			}
+		}
 	case convert.Holds(want, have.Type) && convert.CanModify(have.Type, want) && have.Default == nil || have.Type.Kind == want.Kind && convert.CanModify(have.Type, want):
 		have.Type = p.newType(c, false)
 		p.lane.Steps = append(p.lane.Steps, state.Step{Kind: state.ModifyColumn, Column: *have})

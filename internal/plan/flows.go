@@ -207,7 +207,19 @@ func (p *planner) continueFlow(f *state.Flow, source Source) {
 	}
 	if reason != "" {
 		Recopy(l, f, reason)
+	} else if inDoubt(before, now, source.Mapping) {
+		l.Check = state.CheckValues
 	}
+}
+
+// inDoubt reports whether two shapes leave room for a passing state that made rows wrong: a
+// key that was not enforced, or a new enum label that was used under another name. That is
+// unlikely, so it calls for a comparison and not for a copy.
+func inDoubt(before, now *change.Table, m *mapping.Mapping) bool {
+	return before.KeyOID != now.KeyOID || slices.ContainsFunc(m.Inputs(), func(slot int) bool {
+		old := before.Column(now.Columns[slot].Num)
+		return old != nil && len(old.Meaning) != len(now.Columns[slot].Meaning)
+	})
 }
 
 // FollowsTruncate reports whether a TRUNCATE of a source table is to remove its rows from the sink.

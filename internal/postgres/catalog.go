@@ -198,6 +198,7 @@ func soleElement(array string) *string {
 // over NOT NULL columns that an old row covers, the primary key before all others.
 func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table) error {
 	type index struct {
+		oid                          uint32
 		columns                      []int16
 		primary, identity, immediate bool
 	}
@@ -205,10 +206,11 @@ func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID m
 	var oid uint32
 	var i index
 	err := eachRow(ctx, tx, `
-		SELECT indrelid, (indkey::int2[])[0:`+s.since(v11, "indnkeyatts", "indnatts")+` - 1], indisprimary, indisreplident, indimmediate
+		SELECT indrelid, (indkey::int2[])[0:`+s.since(v11, "indnkeyatts", "indnatts")+` - 1], indisprimary, indisreplident, indimmediate,
+			coalesce((SELECT c.oid FROM pg_constraint c WHERE c.conrelid = indrelid AND c.conindid = indexrelid AND c.contype IN ('p', 'u')), indexrelid)
 		FROM pg_index WHERE indrelid = ANY($1) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
 		ORDER BY indisprimary DESC, indisreplident DESC, indexrelid`, []any{oids},
-		[]any{&oid, &i.columns, &i.primary, &i.identity, &i.immediate},
+		[]any{&oid, &i.columns, &i.primary, &i.identity, &i.immediate, &i.oid},
 		func() {
 			indexes[oid] = append(indexes[oid], i)
 			i.columns = nil
@@ -226,7 +228,7 @@ func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID m
 				return c == nil || !c.NotNull || len(t.Identity) > 0 && !slices.Contains(t.Identity, num)
 			}
 			if !slices.ContainsFunc(i.columns, unfit) {
-				t.Key, t.Deferrable = i.columns, !i.immediate
+				t.Key, t.KeyOID, t.Deferrable = i.columns, i.oid, !i.immediate
 				break
 			}
 		}
