@@ -1,0 +1,12 @@
+-- As a synchronous standby, walrock would wait for commits that wait for it.
+-- @server
+--   synchronous_standby_names = *
+--   synchronous_commit = local
+CREATE TABLE t (id int PRIMARY KEY);
+-- @start
+-- @exits 1
+-- @logs makes walrock a synchronous standby
+--   ALTER SYSTEM SET synchronous_standby_names
+-- @source-returns SELECT count(*) FROM pg_replication_slots
+--   0
+-- @no-final-check
