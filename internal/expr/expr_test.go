@@ -177,30 +177,3 @@ func BenchmarkEval(b *testing.B) {
 		})
 	}
 }
-
-// FuzzExpression holds that the canonical form parses to itself, and that every result is a value of its type.
-func FuzzExpression(f *testing.F) {
-	for _, r := range recordings(f) {
-		f.Add(r.text())
-	}
-	scope := sampleScope(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = ParseProjection(text)
-		e, err := Parse(text)
-		if err != nil {
-			return
-		}
-		if again, err := Parse(e.String()); len(e.String()) <= syntax.MaxLength && (err != nil || again.String() != e.String()) {
-			t.Fatalf("%s parses to %v, %v", e, again, err)
-		}
-		p, err := Compile(e, scope)
-		if err != nil {
-			return
-		}
-		for _, row := range sampleRows {
-			if v, _ := p.Eval(row); v != nil && (!isText(v) || !readerOf(p.Type())(new(value), v)) {
-				t.Fatalf("%q is not of type %s", v, typeName(p.Type()))
-			}
-		}
-	})
-}

@@ -38,6 +38,14 @@ func IsInfinite(v int64) bool { return v == Infinity || v == NegativeInfinity }
 
 // Days counts the days to a date. Year 0 is 1 BC; months and days out of range roll over.
 func Days(year, month, day int) int64 {
+	if year > 0 && month >= 1 && month <= 12 { // the usual case, at a fraction of time.Date's cost
+		const marchOfYear0 = -730425
+		y, m := uint64(year), uint64(month+9)%12 // years start in March here, so that a leap day ends one
+		if month < 3 {
+			y--
+		}
+		return int64(y*365+y/4-y/100+y/400+(153*m+2)/5) + int64(day-1) + marchOfYear0
+	}
 	return (time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix() - epochUnix) / secondsPerDay
 }
 

@@ -30,10 +30,13 @@ func (r *reader) atDigit() bool { return r.at < len(r.text) && r.text[r.at]-'0' 
 
 func (r *reader) number(fewest, most int) (n int) {
 	count := 0
-	for ; count < most && r.atDigit(); count++ {
-		n = n*10 + int(r.text[r.at]-'0')
-		r.at++
+	for _, b := range r.text[r.at:] {
+		if b-'0' > 9 || count == most {
+			break
+		}
+		n, count = n*10+int(b-'0'), count+1
 	}
+	r.at += count
 	r.require(count >= fewest)
 	return n
 }
