@@ -76,15 +76,22 @@ func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err err
 			return false, err
 		}
 	}
-	var sampleErr error
+	var askErr error
+	databases := map[string]map[change.TableName]*change.SinkTable{}
+	in.Exists = func(name change.TableName) bool {
+		if _, asked := databases[name.Schema]; !asked && askErr == nil {
+			databases[name.Schema], askErr = w.sink.Tables(ctx, name.Schema)
+		}
+		return databases[name.Schema][name] != nil
+	}
 	in.Fits = func(table *change.Table, slot int, to change.SinkType) bool {
 		fits, err := scan.Fits(ctx, w.cfg, w.source, table, slot, to)
-		sampleErr = errors.Join(sampleErr, err)
+		askErr = errors.Join(askErr, err)
 		return fits
 	}
 	next, problem := plan.Lane(w.record, in)
-	if sampleErr != nil {
-		return false, sampleErr
+	if askErr != nil {
+		return false, askErr
 	} else if problem != nil {
 		return false, problem
 	}

@@ -35,6 +35,8 @@ type Input struct {
 	// Empty says whether Sink has no rows. It matters only for a table that the record does not know.
 	Empty bool
 
+	// Exists reports whether the sink has another table. If it is nil, it has none.
+	Exists func(change.TableName) bool
 	// Fits reports whether a sample of a source column's values fits a type. If it is nil, they do.
 	Fits func(table *change.Table, slot int, to change.SinkType) bool
 }
@@ -110,6 +112,9 @@ func (p *planner) planTable(columns []*column) *change.Problem {
 	case p.Sink == nil && !p.Config.Schema.Allows(config.CreateTable):
 		return change.Problemf("%s does not exist, and the file excludes create.table", l.Name).Fixf("create it, or allow create.table")
 	case p.Sink == nil:
+		if problem := p.displaces(); problem != nil {
+			return problem
+		}
 		p.create(cmp.Or(l.Target, &change.SinkTable{Name: l.Name}).Name, key, columns, "the sink table was dropped")
 		return nil
 	case p.Sink.Model != change.PrimaryKeyModel:
@@ -131,6 +136,23 @@ func (p *planner) planTable(columns []*column) *change.Problem {
 		l.History.Tables = append(l.History.Tables, p.Sink.Name.Name)
 	}
 	p.create(change.TableName{Schema: l.Name.Schema, Name: fmt.Sprint("_walrock_swap_", p.Sink.ID)}, key, columns, misfit)
+	return nil
+}
+
+// displaces finds a sink table of a single partition, which a table for its root would leave to go stale.
+func (p *planner) displaces() *change.Problem {
+	if p.lane.Target != nil || p.Config.Source.Partitions != "" || p.Exists == nil {
+		return nil
+	}
+	for _, f := range p.flows {
+		own, _ := p.Config.Targets(f.Table.Name) // none, if it fails
+		for _, name := range own {
+			if len(f.Table.Ancestors) > 0 && name != p.lane.Name && p.Exists(name) {
+				return change.Problemf("%s holds partition %s alone, as Flink CDC loads it, and would go stale", name, f.Table.Name).
+					Fixf("set source.walrock.partitions to separate to keep a table for each partition, or to merged to fill %s instead", p.lane.Name)
+			}
+		}
+	}
 	return nil
 }
 

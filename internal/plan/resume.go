@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"maps"
+	"slices"
+
 	"walrock/internal/change"
 	"walrock/internal/config"
 	"walrock/internal/postgres"
@@ -81,6 +84,12 @@ func Resume(saved *state.Saved, s Start) (finding string) {
 			finding = "PostgreSQL has failed over, so every table is compared while its changes flow"
 		}
 	}
+	// A lane that has not opened is still at the start. If the file was corrected for it, its successors open in the same way.
+	for _, l := range slices.Collect(maps.Values(saved.Lanes)) {
+		if l.Opening != "" {
+			addLanes(saved, s.Tables, state.Lane{Opening: l.Opening, Position: l.Position, From: l.From})
+		}
+	}
 	return finding
 }
 
@@ -131,8 +140,14 @@ func open(saved *state.Saved, s Start) (finding string) {
 	case !s.NewSlot:
 		opening, finding = state.Adopt, "the slot exists and there is no saved state, so filled tables are taken over without a copy"
 	}
-	for _, name := range s.Tables {
-		saved.Lanes[name] = &state.Lane{Name: name, Opening: opening, Position: s.Slot, From: from}
-	}
+	addLanes(saved, s.Tables, state.Lane{Opening: opening, Position: s.Slot, From: from})
 	return finding
+}
+
+func addLanes(saved *state.Saved, names []change.TableName, like state.Lane) {
+	for _, like.Name = range names {
+		if saved.Lanes[like.Name] == nil {
+			saved.Lanes[like.Name] = like.Clone()
+		}
+	}
 }
