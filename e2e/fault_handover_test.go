@@ -41,9 +41,9 @@ func outlastUnseen(bed *testbed.Bed) {
 
 func TestFaultUnseenCommitBeforeWave(t *testing.T) {
 	t.Parallel()
-	bed, wave := startLongCopy(t, serverWithAbsentStandby())
+	bed, between := stopBetweenWaves(t, serverWithAbsentStandby())
 	show := commitUnseen(t, bed, "UPDATE t SET n = 1 WHERE id = 2200")
-	wave.Release()
+	between.Release()
 	outlastUnseen(bed)
 	show()
 	bed.Equal()
@@ -55,7 +55,8 @@ func TestFaultUnseenCommitBeforeReadBack(t *testing.T) {
 	bed.Exec("CREATE TABLE t (id int PRIMARY KEY, body text); INSERT INTO t VALUES (1, repeat('x', 900000));")
 	bed.Start()
 	bed.Equal()
-	show := commitUnseen(t, bed, "UPDATE t SET id = 2")
+	streamFirstChange(bed, "INSERT INTO t VALUES (3, 'small');")
+	show := commitUnseen(t, bed, "UPDATE t SET id = 2 WHERE id = 1")
 	outlastUnseen(bed)
 	show()
 	bed.Equal()

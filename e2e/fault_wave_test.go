@@ -24,9 +24,9 @@ func loadOfTable(table string) func(starsim.Load) bool {
 	return func(load starsim.Load) bool { return load.Table == table }
 }
 
-// startLongCopy starts a copy of t that takes two waves, and holds a load of the first.
+// stopBetweenWaves starts a copy of t that takes two waves, and holds a load of changes that comes between them.
 // Rows up to 1000 are in the first wave, and those from 2200 to 2400 in the second.
-func startLongCopy(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
+func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
 	bed := testbed.New(t, testbed.Options{Server: server, Simulator: &starsim.Options{}})
 	bed.Configure("pipeline: {parallelism: 1, walrock.memory: 32MiB}")
 	// With a row to a page, few rows make two ranges. The large ones fill two loads, so that
@@ -39,12 +39,6 @@ func startLongCopy(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed
 	bed.Start()
 	wave.Await()
 	time.Sleep(waveLength)
-	return bed, wave
-}
-
-// stopBetweenWaves is startLongCopy, but holds a load of changes that follows the first wave.
-func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
-	bed, wave := startLongCopy(t, server)
 	bed.Exec("UPDATE t SET pad = 'between' WHERE id = 100;")
 	bed.Sent()
 	time.Sleep(chanceToErr) // Nothing shows from outside that walrock has read what was sent.
@@ -53,6 +47,13 @@ func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *test
 	between.Await()
 	bed.SinkReturns("SELECT count(*) FROM t WHERE id IN (1000, 2200)", "1")
 	return bed, between
+}
+
+// streamFirstChange gets a table's first change out of the way. That one waits for
+// a look at the catalog, which would hide the want of other safeguards.
+func streamFirstChange(bed *testbed.Bed, sql string) {
+	bed.Exec(sql)
+	bed.Equal()
 }
 
 // awaitAnyLog waits until walrock has printed one of the fragments.
@@ -71,14 +72,17 @@ func TestFaultChangeDuringSlowWave(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{Simulator: &starsim.Options{}})
 	bed.Exec("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0), (2, 0);")
-	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
 	bed.Start()
+	bed.Equal()
+	streamFirstChange(bed, "INSERT INTO t VALUES (3, 0);")
+	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
+	bed.Resync("t")
 	wave.Await()
 	bed.Exec("UPDATE t SET n = 1 WHERE id = 1; DELETE FROM t WHERE id = 2;")
 	bed.Sent()
 	time.Sleep(chanceToErr)
 	wave.Release()
-	bed.Logs("caught up")
+	bed.Logs("compared with the source")
 	bed.Equal()
 }
 
