@@ -47,6 +47,8 @@ type Outcome struct {
 	Empty, Truncated bool
 	// Unreadable are the flows of which a change was passed over. They must be copied again.
 	Unreadable []uint32
+	// Strays means that rows came from a partition that no flow knows, and that may have gone again.
+	Strays bool
 	// Several means that the batch has more than one transaction.
 	Several bool
 }
@@ -115,6 +117,9 @@ func (b *Builder) Merge(batch *lane.Batch, rules Rules) (outcome Outcome, err er
 				}
 				current = int32(len(b.layouts) - 1)
 				places[c.Relation] = current
+				if _, known := rules.Flows[c.Relation.Partition]; flow.Table.Partitioned && c.Relation.Partition != 0 && !known {
+					outcome.Strays = true
+				}
 			}
 		}
 		l := b.layouts[current]

@@ -76,8 +76,9 @@ func (t *Table) Column(num int16) *Column {
 type Relation struct {
 	OID     uint32
 	Columns []RelationColumn
-	// SentIn is the transaction that it came with.
-	SentIn Transaction
+	// Partition is the table whose changes are about to come under a partitioned table's name.
+	// For any other table it means nothing.
+	Partition uint32
 }
 
 // RelationColumn is a column of a Relation. The stream does not give its attnum.

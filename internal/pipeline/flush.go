@@ -151,11 +151,11 @@ func (w *worker) heed(ctx context.Context, outcome batch.Outcome, followsTruncat
 			w.recopy(reason, f)
 		}
 	}
-	switch {
-	case outcome.Truncated && !followsTruncate:
+	if outcome.Truncated && !followsTruncate {
 		l.History.Truncated = true
 		w.commit()
-	case outcome.Truncated:
+	}
+	if outcome.Truncated && followsTruncate || outcome.Strays {
 		l.Check = max(l.Check, state.CheckKeys)
 		w.restartCopySteps()
 		w.commit()

@@ -88,7 +88,7 @@ func (w *worker) offer(sources []plan.Source) {
 		w.queue.Follow(slices.Compact(tables))
 	}
 	if !slices.EqualFunc(w.sources, sources, func(a, b plan.Source) bool {
-		return reflect.DeepEqual(a.Table, b.Table) && reflect.DeepEqual(a.Problem, b.Problem)
+		return reflect.DeepEqual(a.Table, b.Table) && reflect.DeepEqual(a.Problem, b.Problem) && reflect.DeepEqual(a.Caution, b.Caution)
 	}) {
 		w.sources = sources
 		w.offered++

@@ -27,6 +27,8 @@ type Source struct {
 	// Mapping is nil if there is a Problem.
 	Mapping *mapping.Mapping
 	Problem *change.Problem
+	// Caution keeps the table from being begun, though not from going on.
+	Caution *change.Problem
 }
 
 // Assignment is where every selected table goes.
@@ -74,6 +76,9 @@ func Selector(cfg *config.Config) postgres.Selector {
 func Assign(cfg *config.Config, catalog *postgres.Catalog) *Assignment {
 	a := &assigner{Assignment: &Assignment{Lanes: map[change.TableName][]Source{}}, cfg: cfg, publication: catalog.Publication,
 		byName: map[change.TableName]*postgres.Table{}, leaves: map[uint32][]*leaf{}}
+	if idle := UnmatchedColumns(cfg, catalog); len(idle) > 0 {
+		a.caution = change.Problemf("a rule that hides columns matches none, and may be meant for this table under a former name: %s", idle[0]).Fixf("correct or remove that rule")
+	}
 	var leaves []*leaf
 	for _, t := range catalog.Tables {
 		a.byName[t.Name] = t
@@ -105,6 +110,7 @@ type assigner struct {
 	*Assignment
 	cfg         *config.Config
 	publication postgres.Publication
+	caution     *change.Problem
 	byName      map[change.TableName]*postgres.Table
 	leaves      map[uint32][]*leaf // the selected ones under each partitioned table
 }
@@ -118,7 +124,7 @@ type leaf struct {
 }
 
 func (a *assigner) examine(t *postgres.Table) *leaf {
-	l := &leaf{catalog: t, Source: Source{Table: &t.Table}}
+	l := &leaf{catalog: t, Source: Source{Table: &t.Table, Caution: a.caution}}
 	targets, err := a.cfg.Targets(t.Names()...)
 	if l.targets = targets; err != nil {
 		l.targets = t.Names()[:1]

@@ -144,11 +144,15 @@ type flow struct {
 }
 
 // planFlows brings the lane's flows into line with its sources.
-func (p *planner) planFlows() {
+func (p *planner) planFlows() *change.Problem {
 	l := p.lane
 	saved := map[uint32]*state.Flow{}
+	begun := map[change.TableName]bool{}
 	for _, f := range l.Flows {
 		saved[f.Table.OID] = f
+		if len(f.Outputs) > 0 {
+			begun[f.Table.Names()[0]] = true
+		}
 	}
 	for _, source := range p.Sources {
 		f := saved[source.Table.OID]
@@ -157,7 +161,13 @@ func (p *planner) planFlows() {
 			f = &state.Flow{Table: source.Table}
 			l.Flows = append(l.Flows, f)
 		}
+		if source.Problem == nil && len(f.Outputs) == 0 && !begun[source.Table.Names()[0]] {
+			source.Problem = source.Caution
+		}
 		if source.Problem == nil {
+			if problem := p.uncovered(f.Table, source.Table); problem != nil {
+				return problem
+			}
 			p.continueFlow(f, source)
 			continue
 		}
@@ -170,6 +180,22 @@ func (p *planner) planFlows() {
 			p.endFlow(f)
 		}
 	}
+	return nil
+}
+
+// uncovered finds a column that a rename has taken out of the rule that hid it.
+func (p *planner) uncovered(before, now *change.Table) *change.Problem {
+	for _, c := range now.Columns {
+		old := before.Column(c.Num)
+		if old == nil || old.Name == c.Name && before.Name == now.Name {
+			continue
+		}
+		if rule := p.Config.ColumnRule(before.Name, old.Name, before.Ancestors...); rule.Action > p.Config.ColumnRule(now.Name, c.Name, now.Ancestors...).Action {
+			return change.Problemf("%s.%s was renamed to %s.%s, which takes it out of the rule at %s", before.Name, old.Name, now.Name, c.Name, rule.Position).
+				Fixf("put the new name in the rule, or take the old one out to let the values through")
+		}
+	}
+	return nil
 }
 
 func (p *planner) continueFlow(f *state.Flow, source Source) {

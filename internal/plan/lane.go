@@ -63,7 +63,9 @@ type planner struct {
 func Lane(saved *state.Lane, in Input) (Plan, *change.Problem) {
 	p := &planner{Input: in, lane: saved.Clone()}
 	p.Plan = Plan{Lane: p.lane, Mappings: map[uint32]*mapping.Mapping{}}
-	p.planFlows()
+	if problem := p.planFlows(); problem != nil {
+		return Plan{}, problem
+	}
 	if len(p.flows) == 0 {
 		if p.Sink == nil || p.lane.Target == nil || p.Sink.ID != p.lane.Target.ID {
 			clear(p.Mappings) // there is nowhere to load the last changes of a table that has gone

@@ -134,6 +134,9 @@ func (t *TableStatus) judge(cfg *config.Config, l *state.Lane, sources []Source,
 		f := flows[s.Table.OID]
 		problem, own[s.Table.OID] = cmp.Or(problem, s.Problem), true
 		switch {
+		case f != nil && f.Stopped != nil && s.Caution != nil && *f.Stopped == *s.Caution:
+			problem = cmp.Or(problem, f.Stopped)
+			continue
 		case f == nil || !f.Active():
 			copying = cmp.Or(copying, "its copy has not begun")
 			continue

@@ -63,14 +63,19 @@ type Handler interface {
 
 // decoder reads the messages of pgoutput's protocol 1.
 type decoder struct {
-	relations   map[uint32]*change.Relation
-	last        *change.Relation // most changes are to the table of the one before
-	transaction change.Transaction
+	relations map[uint32]*change.Relation
+	last      *change.Relation // most changes are to the table of the one before
+	// fresh is the Relation of the message before, if that was one.
+	fresh *change.Relation
 }
 
 func (d *decoder) decode(message []byte, h Handler) error {
 	w := wire{rest: message}
-	switch kind := w.uint8(); kind {
+	kind, before := w.uint8(), d.fresh
+	if kind != 'Y' {
+		d.fresh = nil
+	}
+	switch kind {
 	case 'I', 'U', 'D':
 		relation := d.relation(w.uint32())
 		if relation == nil || w.bad {
@@ -78,11 +83,11 @@ func (d *decoder) decode(message []byte, h Handler) error {
 		}
 		return h.Change(change.Op(kind), relation, w.rest)
 	case 'B':
-		d.transaction = change.Transaction{Commit: change.LSN(w.uint64()), Micros: int64(w.uint64()) + epochMicros, XID: w.uint32()}
+		t := change.Transaction{Commit: change.LSN(w.uint64()), Micros: int64(w.uint64()) + epochMicros, XID: w.uint32()}
 		if w.bad {
 			return ErrMalformed
 		}
-		return h.Begin(d.transaction)
+		return h.Begin(t)
 	case 'C':
 		_, _, end := w.uint8(), w.uint64(), w.uint64()
 		if w.bad {
@@ -90,7 +95,7 @@ func (d *decoder) decode(message []byte, h Handler) error {
 		}
 		return h.Commit(change.LSN(end))
 	case 'R':
-		return d.decodeRelation(&w)
+		return d.decodeRelation(&w, before)
 	case 'T':
 		count, _ := w.uint32(), w.uint8()
 		for range count {
@@ -116,8 +121,8 @@ func (d *decoder) relation(oid uint32) *change.Relation {
 	return d.last
 }
 
-func (d *decoder) decodeRelation(w *wire) error {
-	relation := &change.Relation{OID: w.uint32(), SentIn: d.transaction}
+func (d *decoder) decodeRelation(w *wire, before *change.Relation) error {
+	relation := &change.Relation{OID: w.uint32()}
 	_, _, _ = w.string(), w.string(), w.uint8() // schema, name, kind of identity
 	for count := w.uint16(); count > 0 && !w.bad; count-- {
 		relation.Columns = append(relation.Columns, change.RelationColumn{Identity: w.uint8()&1 != 0, Name: w.string(), TypeOID: w.uint32()})
@@ -126,7 +131,10 @@ func (d *decoder) decodeRelation(w *wire) error {
 	if d.relations == nil {
 		d.relations = map[uint32]*change.Relation{}
 	}
-	d.relations[relation.OID], d.last = relation, nil
+	d.relations[relation.OID], d.last, d.fresh = relation, nil, relation
+	if before != nil {
+		before.Partition = relation.OID
+	}
 	return w.err()
 }
 

@@ -91,8 +91,8 @@ func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalo
 			t.Membership += "/" + byOID[oid].attached
 		}
 		t.RowFilter, t.ColumnList = entries[sentAs].rowFilter, entries[sentAs].columnList
-		// Only a table that is listed by name cannot be made unlogged for a while.
-		t.Tracked = truncates && sentAs == t.OID && entries[lineage[top]].listed
+		// Only a table that is itself listed by name cannot be made unlogged for a while.
+		t.Tracked = truncates && sentAs == t.OID && entries[t.OID].listed
 	}
 	return nil
 }
