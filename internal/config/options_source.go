@@ -43,6 +43,7 @@ func sourceOptions() []option {
 				}
 			}},
 			{key: "connect.timeout", read: func(f *field) { f.Source.ConnectTimeout = f.duration(250 * time.Millisecond) }},
+			{key: "walrock.partitions", read: func(f *field) { f.Source.Partitions = oneOf(f, PartitionsMerged, PartitionsSeparate) }},
 			{key: "walrock.max-blocked-wal", read: func(f *field) { f.Source.MaxBlockedWAL = f.size(1) }},
 		},
 		inert("it changes no value, in Flink either; see pipeline.local-time-zone", "server-time-zone"),

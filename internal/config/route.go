@@ -165,7 +165,11 @@ func (r *Route) target(table change.TableName) (change.TableName, error) {
 // Targets returns the sink tables of a source table, in the order of the routes and
 // each once. A partition has several names, root first and leaf last: a route uses the
 // first that it matches. With no matching route, the target is the first name.
+// If partitions are kept separate, only the leaf's name counts.
 func (c *Config) Targets(names ...change.TableName) ([]change.TableName, error) {
+	if c.Source.Partitions == PartitionsSeparate && len(names) > 1 {
+		names = names[len(names)-1:]
+	}
 	var targets []change.TableName
 	for i := range c.Routes {
 		route := &c.Routes[i]

@@ -168,3 +168,12 @@ func TestUnmatched(t *testing.T) {
 		"7 shop.public.orders", "7 ", "8 shop.public.users", `18 public.\.*`, `18 public.\.*`, "18 public.users", "22 public.orders", "9 public.users.email",
 	})
 }
+
+func TestPartitionModes(t *testing.T) {
+	for mode, want := range map[string]string{"": "dw.events", "walrock.partitions: merged": "dw.events", "walrock.partitions: separate": "dw.events_1"} {
+		cfg := file{source: mode, rest: "route:\n" + route(`public.(\.*)`, "dw.$1")}.load(t)
+		if got, err := cfg.Targets(table("public.events"), table("public.events_1")); err != nil || len(got) != 1 || got[0].String() != want {
+			t.Errorf("with %q a partition goes to %v (%v), not %s", mode, got, err, want)
+		}
+	}
+}

@@ -29,8 +29,9 @@ type Source struct {
 
 	Tables          []Pattern
 	Exclude         []Pattern
-	IncludeDatabase bool     // routes and transforms see database.schema.table
-	Metadata        []string // of op_ts, table_name, schema_name and database_name
+	Partitions      PartitionMode // empty unless the file states it, which merges them
+	IncludeDatabase bool          // routes and transforms see database.schema.table
+	Metadata        []string      // of op_ts, table_name, schema_name and database_name
 	Skip            Skipped
 	Handling        Handling
 
@@ -46,6 +47,15 @@ const (
 	StartLatestOffset    StartupMode = "latest-offset"
 	StartCommittedOffset StartupMode = "committed-offset"
 	StartSnapshot        StartupMode = "snapshot"
+)
+
+// PartitionMode says whether routes know a partition by its root's name or, as in Flink, by its own.
+type PartitionMode string
+
+// The partition modes.
+const (
+	PartitionsMerged   PartitionMode = "merged"
+	PartitionsSeparate PartitionMode = "separate"
 )
 
 // Skipped says which streamed changes are dropped. A key change counts as a delete and an insert.
