@@ -15,9 +15,16 @@ type Misfit struct {
 
 func (m *Misfit) Error() string { return m.Reason + "; " + m.Fix }
 
+// The choices of Options, as the file's sink block spells them.
+const (
+	setRound    = "walrock.unfit-values.round: true"
+	setTruncate = "walrock.unfit-values.truncate: true"
+	setNull     = "walrock.unfit-values: null"
+)
+
 const (
 	fixText  = "change the value, or make the StarRocks column a VARCHAR"
-	fixRound = "change the value, give the StarRocks column a type that keeps more digits, or allow rounding"
+	fixRound = "change the value, give the StarRocks column a type that keeps more digits, or set " + setRound
 	fixKey   = "change the row's key, or key the table by other columns"
 )
 
@@ -33,15 +40,15 @@ var (
 		"set debezium.money.fraction.digits to the currency's digits"}
 
 	errYear         = &Misfit{"the year is BC or above 9999", fixText}
-	errTimeOfDay    = &Misfit{"a DATE column cannot hold the time of day", "make the StarRocks column a DATETIME, or allow truncation"}
+	errTimeOfDay    = &Misfit{"a DATE column cannot hold the time of day", "make the StarRocks column a DATETIME, or set " + setTruncate}
 	errInfiniteKey  = &Misfit{"infinity in a key would be the same key as the end of the year 9999", fixKey}
 	errAmbiguousKey = &Misfit{"the key's wall-clock time occurs twice in the pipeline's time zone", "set pipeline.local-time-zone to UTC or a fixed offset"}
 
 	errDimensions = &Misfit{"the array has more than one dimension", fixText}
 	errLowerBound = &Misfit{"the array's first index is not 1", fixText}
 
-	errJSONNull      = &Misfit{"StarRocks would load the JSON value null as SQL NULL", "make the StarRocks column a VARCHAR, or allow NULL"}
-	errJSONNumber    = &Misfit{"StarRocks would round a number in the JSON document", "make the StarRocks column a VARCHAR, or allow rounding"}
+	errJSONNull      = &Misfit{"StarRocks would load the JSON value null as SQL NULL", "make the StarRocks column a VARCHAR, or set " + setNull}
+	errJSONNumber    = &Misfit{"StarRocks would round a number in the JSON document", "make the StarRocks column a VARCHAR, or set " + setRound}
 	errJSONRange     = &Misfit{"a number in the JSON document is too large for a double", fixText}
 	errJSONRepeat    = &Misfit{"a JSON object has the same key twice", fixText}
 	errJSONEmptyKey  = &Misfit{"a JSON object has an empty key, which some StarRocks versions lose", fixText}

@@ -36,13 +36,17 @@ func simulatorType(to change.SinkType) value.Type {
 	return t
 }
 
-// checkReadBack requires that an encoded value loads, and compares equal when read.
+// checkReadBack requires that an encoded value loads, compares equal when read, and survives being read and loaded again.
 func checkReadBack(t testing.TB, spec string, opts Options, json string) {
 	t.Helper()
 	_, to, key := columnFor(spec, opts)
 	selected := load(t, to, json)
 	if !bytes.Equal(CanonicalFromJSON(to)(nil, []byte(json)), CanonicalFromSink(to)(nil, selected)) {
 		t.Errorf("%s: %.200s differs from the loaded %.200s", spec, json, selected)
+	}
+	// A soft delete loads again what it has read.
+	if again := JSONFromSink(to)(nil, selected); !gjson.ValidBytes(again) || !bytes.Equal(load(t, to, string(again)), selected) {
+		t.Errorf("%s: the stored %.200s is written back as %.200s", spec, selected, again)
 	}
 	if got := KeyFromSink(to)(nil, selected); key && string(got) != json {
 		t.Errorf("%s: the key %s reads back as %s", spec, json, got)

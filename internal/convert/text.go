@@ -87,7 +87,7 @@ func (c column) keyForm() form {
 func stringEncoder(limit int, key, truncate bool) Encoder {
 	tooLong := &Misfit{
 		Reason: fmt.Sprintf("the value is longer than the column's %d bytes", limit),
-		Fix:    "shorten the value, widen the StarRocks column, or allow truncation or NULL",
+		Fix:    "shorten the value, widen the StarRocks column, or set " + setTruncate + " (for text) or " + setNull,
 	}
 	if key {
 		tooLong.Fix = fixKey
