@@ -27,6 +27,7 @@ type Table struct {
 	Name TableName `json:"name"`
 	// Ancestors are the partitioned tables above a partition, root first.
 	Ancestors []TableName `json:"ancestors,omitempty"`
+	RootOID   uint32      `json:"root_oid,omitempty"`
 	// SentAs is the partitioned table under whose name the stream carries this one's changes, if any.
 	SentAs TableName `json:"sent_as,omitzero"`
 	// Partitioned tables hold no rows, but the stream may carry their partitions' under their name.

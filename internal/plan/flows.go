@@ -83,18 +83,22 @@ func retire(l *state.Lane, gone *state.Flow) {
 	for _, o := range gone.Outputs {
 		keepColumn(l, o.Name)
 	}
-	name := gone.Table.Name
+	names := gone.Table.Names()
+	replaced := func(f *state.Flow) bool {
+		return succeeds(f.Table, names) || f.Table.Names()[0] == names[0] && f.Table.RootOID != gone.Table.RootOID && !f.Table.Partitioned
+	}
 	switch {
 	case gone.Table.Partitioned || len(gone.Outputs) == 0:
-	case slices.ContainsFunc(l.Flows, func(f *state.Flow) bool { return f.Table.Name == name }):
+	case slices.ContainsFunc(l.Flows, replaced):
 		l.Check = max(l.Check, state.CheckKeys)
-	case keptSource(l, name) < 0:
-		l.History.Sources = append(l.History.Sources, gone.Table.Names())
+	case !slices.ContainsFunc(l.History.Sources, func(kept []change.TableName) bool { return slices.Equal(kept, names) }):
+		l.History.Sources = append(l.History.Sources, names)
 	}
 }
 
-func keptSource(l *state.Lane, name change.TableName) int {
-	return slices.IndexFunc(l.History.Sources, func(names []change.TableName) bool { return names[len(names)-1] == name })
+// succeeds reports whether a table holds the rows of a name that another had, partitioned or not.
+func succeeds(t *change.Table, former []change.TableName) bool {
+	return !t.Partitioned && (slices.Contains(t.Names(), former[len(former)-1]) || slices.Contains(former, t.Name))
 }
 
 // routes reports whether the file sends a table with these names to a sink table.
@@ -203,8 +207,8 @@ func (p *planner) continueFlow(f *state.Flow, source Source) {
 	interrupted, isNew := !f.Active(), len(f.Outputs) == 0
 	f.Table, f.Stopped, f.GoneAt = now, nil, 0
 	p.Mappings[now.OID] = source.Mapping
-	if at := keptSource(l, now.Name); at >= 0 {
-		l.History.Sources = slices.Delete(l.History.Sources, at, at+1)
+	if back := func(names []change.TableName) bool { return succeeds(now, names) }; isNew && slices.ContainsFunc(l.History.Sources, back) {
+		l.History.Sources = slices.DeleteFunc(l.History.Sources, back)
 		l.Check = max(l.Check, state.CheckKeys)
 	}
 	if isNew {

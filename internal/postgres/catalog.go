@@ -107,7 +107,7 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 	for _, t := range all {
 		for p := byOID[t.parent]; p != nil; p = byOID[p.parent] {
 			t.Ancestors = slices.Insert(t.Ancestors, 0, p.Name)
-			t.Parents = slices.Insert(t.Parents, 0, p.OID)
+			t.Parents, t.RootOID = slices.Insert(t.Parents, 0, p.OID), p.OID
 		}
 		t.Selected = selects(t.Names()...)
 		for _, p := range t.Parents {
