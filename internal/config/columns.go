@@ -35,13 +35,14 @@ type ColumnRule struct {
 	Salt      Secret
 	Version   int // 1 hashes the value as Java serializes it, 2 its UTF-8
 	Position  Position
+
+	unlisted bool // it applies to the columns that it does not name
 }
 
 // columnRule is a rule with the columns that it names.
 type columnRule struct {
 	ColumnRule
 	entries []columnEntry
-	inverse bool // it applies to the columns that it does not name
 }
 
 type columnEntry struct {
@@ -69,14 +70,35 @@ func (c *Config) ColumnRule(table change.TableName, column string, otherNames ..
 	var best ColumnRule
 	for _, rule := range c.Source.columnRules {
 		named := slices.ContainsFunc(rule.entries, func(e columnEntry) bool { return slices.ContainsFunc(ids, e.re.MatchString) })
-		if named == rule.inverse {
+		if named == rule.unlisted {
 			continue
 		}
-		if rule.Action > best.Action || rule.Action == ColumnTruncate && best.Action == ColumnTruncate && rule.Length < best.Length {
+		if rule.hidesMore(best) {
 			best = rule.ColumnRule
 		}
 	}
 	return best
+}
+
+// Unhidden says so if a rule hid a column under the names that it and its table had before, and hides less of it now.
+// Rules go by name, so following such a rename would load what the file means to keep back.
+func (c *Config) Unhidden(before, now *change.Table) *change.Problem {
+	for _, column := range now.Columns {
+		old := before.Column(column.Num)
+		if old == nil || old.Name == column.Name && slices.Equal(before.Names(), now.Names()) {
+			continue
+		}
+		// An include list that has the new name and not the old has been brought up to date.
+		if rule := c.ColumnRule(before.Name, old.Name, before.Ancestors...); !rule.unlisted && rule.hidesMore(c.ColumnRule(now.Name, column.Name, now.Ancestors...)) {
+			return change.Problemf("%s is now %s, which the rule at %s no longer hides", columnID(before.Name, old.Name), columnID(now.Name, column.Name), rule.Position).
+				Fixf("put the new name in the rule, or take the old one out, and restart walrock")
+		}
+	}
+	return nil
+}
+
+func (r ColumnRule) hidesMore(other ColumnRule) bool {
+	return r.Action > other.Action || r.Action == ColumnTruncate && other.Action == ColumnTruncate && r.Length < other.Length
 }
 
 func columnID(table change.TableName, column string) string { return table.String() + "." + column }
@@ -99,9 +121,9 @@ func readHashRule(version int) func(*field) {
 }
 
 // addColumnRule reads a comma list of ordinary regular expressions on schema.table.column.
-func (f *field) addColumnRule(effect ColumnRule, inverse bool) {
-	effect.Position = f.at
-	rule := columnRule{ColumnRule: effect, inverse: inverse}
+func (f *field) addColumnRule(effect ColumnRule, unlisted bool) {
+	effect.Position, effect.unlisted = f.at, unlisted
+	rule := columnRule{ColumnRule: effect}
 	entries := splitOutsideBrackets(f.text)
 	if len(entries) == 0 {
 		f.fail("names no column")

@@ -177,3 +177,25 @@ func TestPartitionModes(t *testing.T) {
 		}
 	}
 }
+
+func TestRenameThatWouldUnhide(t *testing.T) {
+	shape := func(name, column string) *change.Table {
+		return &change.Table{Name: table(name), Columns: []change.Column{{Num: 1, Name: column}}}
+	}
+	for _, c := range []struct {
+		rules, table, column string
+		unhidden             bool
+	}{
+		{"debezium.column.exclude.list: public.t.card", "public.t", "card", false},
+		{"debezium.column.exclude.list: public.t.card", "public.t", "pan", true},
+		{"debezium.column.mask.with.3.chars: public.t.card", "public.u", "card", true},
+		{"debezium.column.mask.with.3.chars: public.t.(card|pan)", "public.t", "pan", false},
+		{"debezium.column.mask.with.3.chars: public.t.pan", "public.t", "pan", false},
+		{"debezium.column.truncate.to.2.chars: public.t.card\ndebezium.column.truncate.to.9.chars: public.t.pan", "public.t", "pan", true},
+		{"debezium.column.include.list: public.t.pan", "public.t", "pan", false},
+	} {
+		if got := (file{source: c.rules}).load(t).Unhidden(shape("public.t", "card"), shape(c.table, c.column)); (got != nil) != c.unhidden {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
