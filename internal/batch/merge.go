@@ -59,6 +59,7 @@ type Builder struct {
 	merge   *lane.Merge
 	layouts []*layout
 	midway  bool
+	wants   map[uint32]*wanting
 	// vetted has each table's latest Relation that a catalog is known to be newer than.
 	vetted map[uint32]*change.Relation
 
@@ -87,7 +88,7 @@ func (b *Builder) Reset() {
 		b.merge.Reset()
 		merges.Put(b.merge)
 	}
-	b.merge, b.layouts = nil, nil
+	b.merge, b.layouts, b.wants = nil, nil, nil
 }
 
 // Merge reads a batch, which must have been fetched.
@@ -208,7 +209,7 @@ func (b *Builder) add(l *layout, source int32, c *lane.Change) (readable bool, e
 	if l.slots == nil || c.Op != change.Insert && !l.addressed {
 		return false, nil
 	}
-	v := lane.Version{Op: c.Op, Micros: c.Transaction.Micros, Source: source}
+	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Source: source}
 	if v.Before, v.After, err = postgres.SplitChange(c.Op, c.Tuples); err != nil {
 		return true, err
 	}

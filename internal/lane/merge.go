@@ -10,15 +10,17 @@ type Version struct {
 	// Op is Delete also for the old key of an update that changed the key.
 	Op            change.Op
 	Before, After []byte // tuples; nil where none was sent
+	Commit        change.LSN
 	Micros        int64
 	// Source is the caller's note of how to read the tuples.
 	Source int32
-	// Moved marks the delete that is half of a key change.
-	Moved bool
+	// Arrived means that the row came to this key here, by an insert or a key change.
+	Arrived bool
 	// Overwrites means that the batch had an earlier version under this key.
 	Overwrites bool
 
-	previous int32 // the same row's version before this, plus one
+	// The same row's version before this one, and the same key's, each plus one.
+	previous, earlier int32
 }
 
 // Merge keeps the last version of each key. The zero Merge is empty.
@@ -41,7 +43,8 @@ func (m *Merge) Add(key []byte, v Version) {
 	if added {
 		m.latest = append(m.latest, 0)
 	}
-	v.Overwrites = !added
+	v.Overwrites, v.earlier = !added, m.latest[id]
+	v.Arrived = v.Arrived || v.Op == change.Insert
 	if earlier := m.latest[id]; v.Op != change.Insert && earlier > 0 && m.versions[earlier-1].Op != change.Delete {
 		v.previous = earlier
 	}
@@ -52,8 +55,9 @@ func (m *Merge) Add(key []byte, v Version) {
 // Move records an update that changed the key: a delete of the old key, and a
 // version under the new one that follows the row's last under the old.
 func (m *Merge) Move(from, to []byte, v Version) {
-	m.Add(from, Version{Op: change.Delete, Before: v.Before, Micros: v.Micros, Source: v.Source, Moved: true})
+	m.Add(from, Version{Op: change.Delete, Before: v.Before, Commit: v.Commit, Micros: v.Micros, Source: v.Source})
 	previous := m.versions[len(m.versions)-1].previous
+	v.Arrived = true
 	m.Add(to, v)
 	m.versions[len(m.versions)-1].previous = previous
 }
@@ -63,6 +67,17 @@ func (m *Merge) Len() int { return len(m.latest) }
 
 // At returns the i-th key and its last version.
 func (m *Merge) At(i int) ([]byte, *Version) { return m.index.Key(i), &m.versions[m.latest[i]-1] }
+
+// Arrivals are the rows that came to v's key earlier in v's transaction. If a key is
+// unique only at the commit, one of them may still be there after v has deleted it.
+func (m *Merge) Arrivals(v *Version) (arrivals []*Version) {
+	for at := v.earlier; at > 0 && m.versions[at-1].Commit == v.Commit; at = m.versions[at-1].earlier {
+		if m.versions[at-1].Arrived {
+			arrivals = append(arrivals, &m.versions[at-1])
+		}
+	}
+	return arrivals
+}
 
 // Previous is the version of the same row before v, if the batch has it. A value
 // that v leaves unchanged is to be found there.

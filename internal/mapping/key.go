@@ -71,6 +71,9 @@ func (m *Mapping) CheckKey(key []string) *change.Problem {
 		}
 		needed = union(needed, o.Inputs)
 	}
+	if len(needed) == 0 {
+		return change.Problemf("the key of %s reads no column, so all its rows would be one", t.Name).Fixf("name other columns in primary-keys")
+	}
 	for _, o := range m.Outputs {
 		if m.SoftDelete && o.Stamp {
 			needed = union(needed, o.Inputs)

@@ -27,6 +27,8 @@ type Program struct {
 	StampInputs []int
 	// Handle are the slots by which the source finds a row.
 	Handle []int
+	// Loose means that two rows may share the sink's key inside a transaction.
+	Loose bool
 	// Altered counts the values that the user's choices changed. The caller resets it.
 	Altered int64
 
@@ -113,8 +115,10 @@ func (m *Mapping) Bind(sink *change.SinkTable, flink bool) (*Program, error) {
 		}
 	}
 	p.schedule()
+	p.Loose = m.Table.Deferrable || len(m.Table.Key) == 0
 	for _, num := range m.Table.Key {
 		p.Handle = append(p.Handle, m.Table.Slot(num))
+		p.Loose = p.Loose || !slices.ContainsFunc(p.key, func(f field) bool { return f.Origin == num })
 	}
 	if len(p.Handle) == 0 || slices.ContainsFunc(p.Handle, func(slot int) bool { return m.Table.Columns[slot].Unsent }) {
 		p.Handle = p.KeyInputs

@@ -127,22 +127,28 @@ func firstCharacters(text []byte, count int) []byte {
 // appendJavaString appends what Java's ObjectOutputStream makes of a string: a
 // header, a length, and UTF-8 with each half of a surrogate pair encoded alone.
 func appendJavaString(dst, text []byte) []byte {
-	var body []byte
-	for _, r := range string(text) {
-		high, low := utf16.EncodeRune(r)
-		if high == utf8.RuneError {
-			body = utf8.AppendRune(body, r)
-			continue
-		}
-		for _, unit := range [2]rune{high, low} {
-			body = append(body, 0xe0|byte(unit>>12), 0x80|byte(unit>>6)&0x3f, 0x80|byte(unit)&0x3f)
+	size := len(text)
+	for _, b := range text {
+		if b >= 0xf0 { // four bytes become two times three
+			size += 2
 		}
 	}
-	dst = append(dst, 0xac, 0xed, 0, 5)
-	if len(body) <= 0xffff {
-		dst = binary.BigEndian.AppendUint16(append(dst, 0x74), uint16(len(body)))
+	if dst = append(dst, 0xac, 0xed, 0, 5); size <= 0xffff {
+		dst = binary.BigEndian.AppendUint16(append(dst, 0x74), uint16(size))
 	} else {
-		dst = binary.BigEndian.AppendUint64(append(dst, 0x7c), uint64(len(body)))
+		dst = binary.BigEndian.AppendUint64(append(dst, 0x7c), uint64(size))
 	}
-	return append(dst, body...)
+	for len(text) > 0 {
+		r, n := utf8.DecodeRune(text)
+		if n < 4 {
+			dst = append(dst, text[:n]...)
+		} else {
+			high, low := utf16.EncodeRune(r)
+			for _, unit := range [2]rune{high, low} {
+				dst = append(dst, 0xe0|byte(unit>>12), 0x80|byte(unit>>6)&0x3f, 0x80|byte(unit)&0x3f)
+			}
+		}
+		text = text[n:]
+	}
+	return dst
 }

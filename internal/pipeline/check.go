@@ -197,7 +197,7 @@ func (w *worker) mend(ctx context.Context, m mend) error {
 	ship := w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)
 	ship.Touch = w.check.touch
 	found := make([]bool, len(m.handles))
-	err := ship.end((&finder{worker: w, ctx: ctx}).InSource(p, m.handles, p.RowInputs, p.Row, func(i int) error {
+	err := ship.end((&finder{worker: w, ctx: ctx}).InSource(p.Table, p.Handle, m.handles, p.RowInputs, p.Row, func(i int) error {
 		if found[i] {
 			return nil
 		}

@@ -53,7 +53,7 @@ type finder struct {
 	batch *lane.Batch
 }
 
-func (f *finder) InSource(p *mapping.Program, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
+func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
 	if f.batch != nil {
 		if err := f.gate(f.ctx, f.batch); err != nil {
 			return err
@@ -66,8 +66,8 @@ func (f *finder) InSource(p *mapping.Program, handles []change.Row, slots []int,
 	case <-f.ctx.Done():
 		return f.ctx.Err()
 	}
-	reader, err := f.source.Read(f.ctx, p.Table)
-	if errors.Is(err, postgres.ErrShapeChanged) && !f.flows[p.Table.OID].Active() {
+	reader, err := f.source.Read(f.ctx, table)
+	if errors.Is(err, postgres.ErrShapeChanged) && !f.flows[table.OID].Active() {
 		return nil // the table has gone, and these rows with it
 	}
 	if err != nil {
@@ -77,7 +77,7 @@ func (f *finder) InSource(p *mapping.Program, handles []change.Row, slots []int,
 	if err := f.source.AwaitDurable(f.ctx, reader.Moment); err != nil {
 		return err
 	}
-	return reader.Lookup(f.ctx, p.Handle, handles, slots, row, each)
+	return reader.Lookup(f.ctx, by, handles, slots, row, each)
 }
 
 func (f *finder) InSink(p *mapping.Program, keys []change.Row, each func(change.Row) error) error {

@@ -167,8 +167,8 @@ func (m *model) writer() *batch.Writer {
 	}}
 }
 
-func (m *model) InSource(p *mapping.Program, handles []change.Row, _ []int, row change.Row, each func(int) error) error {
-	if !m.readable(p.Table) {
+func (m *model) InSource(table *change.Table, _ []int, handles []change.Row, _ []int, row change.Row, each func(int) error) error {
+	if !m.readable(table) {
 		return postgres.ErrShapeChanged
 	}
 	for i, handle := range handles {

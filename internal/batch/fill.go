@@ -1,0 +1,77 @@
+package batch
+
+import (
+	"slices"
+
+	"walrock/internal/change"
+	"walrock/internal/lane"
+	"walrock/internal/mapping"
+	"walrock/internal/postgres"
+)
+
+// decode reads a version's new row into its program's row. Values that it leaves
+// unchanged, among the wanted slots, come from its old row if that has them.
+func (b *Builder) decode(l *layout, v *lane.Version, slots, wanted []int) error {
+	p := l.Program
+	if err := postgres.DecodeTuple(v.After, slots, p.Row); err != nil || v.Before == nil || p.Knows(wanted) {
+		return err
+	}
+	return b.borrow(p, v.Before, slots, false)
+}
+
+// borrow fills the unchanged values of the program's row from another tuple. In an
+// old row, NULL may mean only that the value was not sent.
+func (b *Builder) borrow(p *mapping.Program, tuple []byte, slots []int, takeNull bool) error {
+	b.scratch = slices.Grow(b.scratch[:0], len(p.Row))[:len(p.Row)]
+	if err := postgres.DecodeTuple(tuple, slots, b.scratch); err != nil {
+		return err
+	}
+	for _, slot := range slots {
+		if slot >= 0 && change.IsUnchanged(p.Row[slot]) && (takeNull || b.scratch[slot] != nil) {
+			p.Row[slot] = b.scratch[slot]
+		}
+	}
+	return nil
+}
+
+// fill puts all that the batch knows of a version's row into its program's row.
+func (b *Builder) fill(v *lane.Version) (err error) {
+	l := b.layouts[v.Source]
+	p := l.Program
+	if v.Op == change.Delete {
+		forget(p, nil)
+		err = b.borrow(p, v.Before, l.slots, l.complete)
+	}
+	for _, slot := range l.absent {
+		// A change from before a column was added has what all older rows have.
+		switch c := &l.Table.Columns[slot]; {
+		case l.Earlier == nil || l.Earlier.LastNum >= c.Num || c.Unsent || l.Table.Partitioned:
+			p.Row[slot] = change.Unchanged()
+		case c.Missing != nil:
+			p.Row[slot] = []byte(*c.Missing)
+		default:
+			p.Row[slot] = nil
+		}
+	}
+	if v.Op != change.Delete {
+		err = b.decode(l, v, l.slots, p.RowInputs)
+	}
+	// Under a loose key, the version before may be another row's.
+	for v = b.merge.Previous(v); v != nil && err == nil && !p.Loose && !p.Knows(p.RowInputs); v = b.merge.Previous(v) {
+		earlier := b.layouts[v.Source]
+		if earlier.Program != p {
+			break
+		}
+		err = b.borrow(p, v.After, earlier.slots, true)
+	}
+	return err
+}
+
+// forget marks the row's values as not known, but for some slots.
+func forget(p *mapping.Program, except []int) {
+	for slot := range p.Table.Columns {
+		if !slices.Contains(except, slot) {
+			p.Row[slot] = change.Unchanged()
+		}
+	}
+}
