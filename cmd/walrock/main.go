@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"walrock/internal/config"
-	"walrock/internal/mapping"
+	"walrock/internal/status"
 )
 
 // The exit codes of every verb.
@@ -23,8 +23,18 @@ const (
 	exitBadUsage = 2
 )
 
-// errReported means exit code 1, for problems that the verb has printed itself.
-var errReported = errors.New("problems were found")
+// reported is the exit code for problems that the verb has printed itself.
+type reported int
+
+func (reported) Error() string { return "problems were found" }
+
+// failUnless is the error of a verb that has printed its result.
+func failUnless(fine bool) error {
+	if fine {
+		return nil
+	}
+	return reported(exitFailure)
+}
 
 // usageError is a fault of the command line.
 type usageError struct{ error }
@@ -44,20 +54,22 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	began := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	command, err := root.ExecuteContextC(ctx)
-	var badFile *config.Error
+	var code reported
 	switch {
 	case err == nil:
 		return exitFine
-	case errors.Is(err, errReported):
-		return exitFailure
-	case errors.As(err, &badFile):
-		_, _ = fmt.Fprintln(stderr, err)
+	case errors.As(err, &code):
+		return int(code)
+	case errors.As(err, new(*config.Error)):
+		fmt.Fprintln(stderr, err)
 		return exitBadUsage
-	case !began || errors.As(err, &usageError{}):
-		_, _ = fmt.Fprintf(stderr, "walrock: %v\nSee '%s --help'.\n", err, command.CommandPath())
+	case !began || errors.As(err, &usageError{}) || errors.As(err, new(status.UnknownTable)):
+		fmt.Fprintf(stderr, "walrock: %v\nSee '%s --help'.\n", err, command.CommandPath())
 		return exitBadUsage
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
 	}
-	_, _ = fmt.Fprintln(stderr, "walrock:", err)
+	fmt.Fprintln(stderr, "walrock:", err)
 	return exitFailure
 }
 
@@ -68,7 +80,11 @@ func rootCommand() *cobra.Command {
 	root.Short = "Keep StarRocks tables equal to PostgreSQL tables"
 	root.Long = root.Short + ", from a Flink CDC pipeline file.\n\n" +
 		"Exit codes: 0 fine, 1 failure or problems found, 2 bad usage or bad file."
-	root.Example = "  walrock run pipeline.yaml\n  walrock pipeline.yaml        # the same\n  walrock status pipeline.yaml"
+	root.Example = `  walrock init postgres://db.internal/shop starrocks.internal
+  walrock check pipeline.yaml
+  walrock run pipeline.yaml
+  walrock pipeline.yaml         # the same as run
+  walrock status pipeline.yaml`
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.Args = func(c *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -84,15 +100,8 @@ func rootCommand() *cobra.Command {
 		}
 		return nil
 	}
-	root.AddCommand(runCommand(), statusCommand(), resyncCommand(), versionCommand())
+	root.ValidArgsFunction = nil // the verbs are offered, not files
+	cobra.EnableCommandSorting = false
+	root.AddCommand(initCommand(), checkCommand(), runCommand(), statusCommand(), waitCommand(), verifyCommand(), resyncCommand(), teardownCommand(), versionCommand())
 	return root
-}
-
-// load reads a pipeline file, expressions included.
-func load(path string) (*config.Config, error) {
-	cfg, err := config.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	return cfg, mapping.Validate(cfg)
 }

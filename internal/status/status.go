@@ -1,11 +1,12 @@
-// Package status looks at a pipeline from outside, through its two databases. It
-// needs no running process, and changes nothing but by Request.
+// Package status looks at a pipeline from outside, through its two databases, and
+// needs no running process. It also waits for one, leaves it requests, and tears it down.
+//
+// Start with OpenShards, which covers every shard of a file. A file that is not sharded has one.
 package status
 
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"walrock/internal/change"
@@ -20,7 +21,7 @@ import (
 // sinkPatience is how long a look waits for StarRocks before it reports without it.
 const sinkPatience = 20 * time.Second
 
-// Pipeline is the two databases of a pipeline file.
+// Pipeline is the two databases of one slot.
 type Pipeline struct {
 	Config *config.Config
 	Source *postgres.Source
@@ -48,6 +49,7 @@ func (p *Pipeline) Close() {
 
 // Look is what both databases say at about one time.
 type Look struct {
+	*Pipeline
 	Catalog    *postgres.Catalog
 	Assignment *plan.Assignment
 	Slot       postgres.Slot
@@ -57,84 +59,62 @@ type Look struct {
 	SinkErr error
 	// Halt is why the pipeline may not run.
 	Halt *change.Problem
+	// Chosen are the sink tables that the operator asks about, in order. Nil means all.
+	Chosen []change.TableName
+
+	cluster postgres.Cluster
 }
 
 // Look reads both databases. Only PostgreSQL's failure is an error.
 func (p *Pipeline) Look(ctx context.Context) (*Look, error) {
-	l, cfg := &Look{}, p.Config
-	var err error
-	// The slot is read before the state and the cluster after it, so that a running pipeline cannot seem to have a gap or to be ahead.
-	if l.Slot, err = p.Source.Slot(ctx); err != nil {
-		return nil, err
-	}
-	if l.Catalog, err = p.Source.Catalog(ctx, plan.Selector(cfg)); err != nil {
-		return nil, err
-	}
-	l.Assignment = plan.Assign(cfg, l.Catalog)
 	cluster, err := p.Source.Cluster(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return (&Look{Pipeline: p, cluster: cluster}).Again(ctx)
+}
+
+// Again takes a new look at the same tables.
+func (l *Look) Again(ctx context.Context) (*Look, error) {
+	next, cfg := &Look{Pipeline: l.Pipeline, Chosen: l.Chosen, cluster: l.cluster}, l.Config
+	var err error
+	// The slot is read before the state and the position after it, so that a running pipeline cannot seem to have a gap or to be ahead.
+	if next.Slot, err = l.Source.Slot(ctx); err != nil {
+		return nil, err
+	}
+	if next.Catalog, err = l.Source.Catalog(ctx, plan.Selector(cfg)); err != nil {
+		return nil, err
+	}
+	next.Assignment = plan.Assign(cfg, next.Catalog)
 	sinkCtx, cancel := context.WithTimeout(ctx, sinkPatience)
 	defer cancel()
-	l.Store, l.Saved, l.SinkErr = state.Locate(sinkCtx, p.Sink, cfg.Source.Slot, plan.StateDatabases(cfg, l.Assignment), cluster.SystemID, cfg.Source.Database)
-	if l.Saved == nil {
-		return l, nil
+	next.Store, next.Saved, next.SinkErr = state.Locate(sinkCtx, l.Sink, cfg.Source.Slot, plan.StateDatabases(cfg, next.Assignment), l.cluster.SystemID, cfg.Source.Database)
+	if next.Saved == nil {
+		return next, ctx.Err()
 	}
-	now, err := p.Source.Now(ctx)
-	cluster.Position = now.Position
-	l.Halt = plan.Halt(l.Saved.Pipeline, cluster, cfg.Source.Database)
-	return l, err
+	return next, next.judgeHalt(ctx)
 }
 
-// Report is the answer of walrock status. Its JSON form is a contract.
-type Report struct {
-	Slot   Slot               `json:"slot"`
-	Tables []plan.TableStatus `json:"tables"`
-	// Error says why the state could not be read.
-	Error string `json:"error,omitempty"`
-}
-
-// Slot is the replication slot.
-type Slot struct {
-	Name   string `json:"name"`
-	Exists bool   `json:"exists"`
-	// Active means that a process holds it. If none does, the tables are as that process left them.
-	Active        bool  `json:"active"`
-	RetainedBytes int64 `json:"retained_bytes"`
-	// LagBytes is the WAL that is not yet acknowledged.
-	LagBytes int64 `json:"lag_bytes"`
-	// HeadroomBytes is how much more WAL it may keep before PostgreSQL invalidates it, if there is a limit.
-	HeadroomBytes *int64 `json:"headroom_bytes,omitempty"`
-	Lost          bool   `json:"lost,omitempty"`
-}
-
-// Report says how the slot and each table stand.
-func (l *Look) Report(cfg *config.Config) Report {
-	r := Report{Slot: Slot{Name: cfg.Source.Slot, Exists: l.Slot.Exists, Active: l.Slot.HolderPID != 0,
-		RetainedBytes: l.Slot.Retained, HeadroomBytes: l.Slot.Headroom, Lost: l.Slot.Lost}}
-	if l.Slot.Confirmed != 0 {
-		r.Slot.LagBytes = max(int64(l.Catalog.Position)-int64(l.Slot.Confirmed), 0)
+func (l *Look) judgeHalt(ctx context.Context) (err error) {
+	// Identifying the cluster takes a WAL sender, so it is repeated only when it seems to have changed.
+	if saved := l.Saved.Pipeline; saved.SystemID != l.cluster.SystemID || saved.Timeline != l.cluster.Timeline {
+		if l.cluster, err = l.Source.Cluster(ctx); err != nil {
+			return err
+		}
 	}
-	var lanes map[change.TableName]*state.Lane
-	stop := l.Halt
-	switch {
-	case l.SinkErr != nil:
-		r.Error, stop = l.SinkErr.Error(), plan.AsProblem(l.SinkErr)
-	case l.Saved == nil:
-	case stop == nil && plan.Gap(l.Saved.Pipeline, l.Slot):
-		stop = change.Problemf("the slot was lost, dropped or moved, so changes have been missed").Fixf("walrock run copies the tables again")
-		fallthrough
-	default:
-		lanes = plan.Foresee(cfg, l.Assignment, l.Saved.Lanes, l.Catalog.Position)
-	}
-	r.Tables = append([]plan.TableStatus{}, plan.Report(cfg, l.Assignment, lanes, stop)...)
-	return r
+	now, err := l.Source.Now(ctx)
+	l.cluster.Position = now.Position
+	l.Halt = plan.Halt(l.Saved.Pipeline, l.cluster, l.Config.Source.Database)
+	return err
 }
 
-// Fine reports whether no table differs or is stopped.
-func (r Report) Fine() bool {
-	return r.Error == "" && !slices.ContainsFunc(r.Tables, func(t plan.TableStatus) bool {
-		return !t.Gone && (t.State == plan.Differs || t.State == plan.Stopped)
-	})
+// Running reports whether a process holds the slot.
+func (l *Look) Running() bool { return l.Slot.HolderPID != 0 }
+
+// RequireState says why there is no state to work from. It is nil if there is.
+func (l *Look) RequireState() error {
+	if l.SinkErr == nil && l.Saved == nil {
+		return change.Problemf("the pipeline of slot %s has not run yet", l.Config.Source.Slot).Fixf("walrock run copies every table")
+	}
+	return l.SinkErr
 }
