@@ -37,7 +37,7 @@ func (c *compiler) lower(args []*term) *term {
 }
 
 // changeCase turns the 26 letters from first on by itself, and leaves text with other letters to the caser.
-func (c *compiler) changeCase(t *term, first byte, caser cases.Caser) *term {
+func (c *compiler) changeCase(t *term, first byte, caser transform.Transformer) *term {
 	m := c.machine
 	return c.unary(textType, t, func(out, in *value) error {
 		grown := append(m.text, in.text...)

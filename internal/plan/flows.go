@@ -169,7 +169,7 @@ func (p *planner) planFlows() *change.Problem {
 			source.Problem = source.Caution
 		}
 		if source.Problem == nil {
-			if problem := p.uncovered(f.Table, source.Table); problem != nil {
+			if problem := p.Config.Unhidden(f.Table, source.Table); problem != nil {
 				return problem
 			}
 			p.continueFlow(f, source)
@@ -182,21 +182,6 @@ func (p *planner) planFlows() *change.Problem {
 	for _, f := range slices.Clone(l.Flows) {
 		if saved[f.Table.OID] != nil {
 			p.endFlow(f)
-		}
-	}
-	return nil
-}
-
-// uncovered finds a column that a rename has taken out of the rule that hid it.
-func (p *planner) uncovered(before, now *change.Table) *change.Problem {
-	for _, c := range now.Columns {
-		old := before.Column(c.Num)
-		if old == nil || old.Name == c.Name && before.Name == now.Name {
-			continue
-		}
-		if rule := p.Config.ColumnRule(before.Name, old.Name, before.Ancestors...); rule.Action > p.Config.ColumnRule(now.Name, c.Name, now.Ancestors...).Action {
-			return change.Problemf("%s.%s was renamed to %s.%s, which takes it out of the rule at %s", before.Name, old.Name, now.Name, c.Name, rule.Position).
-				Fixf("put the new name in the rule, or take the old one out to let the values through")
 		}
 	}
 	return nil
