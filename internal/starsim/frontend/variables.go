@@ -18,7 +18,7 @@ const unknownVariable = "Unknown system variable '%s', the most similar variable
 var defaultVariables = func() map[string]*syntax.Expr {
 	variables := map[string]*syntax.Expr{}
 	for kind, defaults := range map[value.Kind]map[string]string{
-		value.Boolean: {"enable_insert_strict": "1", "dynamic_overwrite": "0", "tx_read_only": "0", "transaction_read_only": "0"},
+		value.Boolean: {"enable_insert_strict": "1", "dynamic_overwrite": "0", "tx_read_only": "0", "transaction_read_only": "0", "performance_schema": "0"},
 		value.BigInt:  {"autocommit": "1", "sql_select_limit": "9223372036854775807", "group_concat_max_len": "1024"},
 		value.Double:  {"insert_max_filter_ratio": "0.0"},
 		value.Int: {
