@@ -37,6 +37,7 @@ func (m *Mapping) chooseKey(transform *config.Transform) error {
 			names = append(names, o.Name)
 		}
 	}
+	m.Unique = names
 	for _, name := range slices.Concat(names, transform.PartitionKeys.Names) {
 		if name = m.Output(name).Name; !slices.Contains(m.Key, name) {
 			m.Key = append(m.Key, name)

@@ -20,9 +20,9 @@ import (
 type Mapping struct {
 	Table   *change.Table
 	Outputs []Output
-	// Key names the outputs that tell rows apart.
-	Key    []string
-	Layout change.Layout
+	// Key names the outputs that a new table's key has: those of Unique, which tell rows apart, then the partition keys.
+	Key, Unique []string
+	Layout      change.Layout
 	// Rows is a fingerprint of the rules that choose rows, and Filtered says that there is a filter.
 	Rows       string
 	Filtered   bool

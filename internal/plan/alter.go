@@ -16,8 +16,8 @@ import (
 // call for. If none can, it says what stands in the way.
 func (p *planner) alterColumns(key []string, columns []*column) (misfit string) {
 	p.renameColumns(columns)
-	// A table made by hand may have more in its key, such as the column that it is partitioned by.
-	if !hasNames(p.sink.Key, key) || Created(p.sink) && len(p.sink.Key) > len(key) {
+	// Another's table may have any key that tells rows apart, with or without a column to partition by.
+	if !hasNames(p.sink.Key, p.flows[0].mapping.Unique) || Created(p.sink) && !sameNames(p.sink.Key, key) {
 		return fmt.Sprintf("its key is (%s) where the source's is (%s)", strings.Join(p.sink.Key, ", "), strings.Join(key, ", "))
 	}
 	for _, c := range columns {
