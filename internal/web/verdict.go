@@ -1,0 +1,120 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"walrock/internal/pipeline"
+	"walrock/internal/plan"
+)
+
+// tolerableLag is how far, beyond the flush interval, StarRocks may be behind while all is called well.
+const tolerableLag = time.Minute
+
+// tone is how the page colours something.
+type tone string
+
+const (
+	good    tone = "good"
+	busy    tone = "busy"
+	quiet   tone = "quiet"
+	warning tone = "warning"
+	bad     tone = "bad"
+)
+
+// verdict is the page's headline: the worst thing that is true.
+type verdict struct {
+	Tone tone   `json:"tone"`
+	Text string `json:"text"`
+}
+
+func judge(s pipeline.Snapshot, flushInterval time.Duration) verdict {
+	counts := countStates(s.Tables)
+	switch {
+	case s.Phase == pipeline.Starting:
+		return verdict{quiet, "Starting"}
+	case s.Phase == pipeline.Standby:
+		return verdict{quiet, "Standing by"}
+	case s.Phase == pipeline.Halted:
+		return verdict{bad, "Halted until a resync"}
+	case s.Phase == pipeline.Retrying:
+		return verdict{bad, "Not replicating"}
+	case s.Trouble != "":
+		return verdict{bad, "StarRocks takes no loads"}
+	case counts[plan.Stopped] > 0:
+		return verdict{bad, tables(counts[plan.Stopped], "is stopped", "are stopped")}
+	case counts[plan.Differs] > 0:
+		return verdict{warning, tables(counts[plan.Differs], "differs from its source", "differ from their sources")}
+	case slotAtRisk(s):
+		return verdict{warning, "The slot is near its WAL limit"}
+	case counts[plan.Copying] > 0:
+		return verdict{busy, tables(counts[plan.Copying], "is being copied", "are being copied")}
+	case greatestLag(s) > flushInterval+tolerableLag:
+		return verdict{warning, "StarRocks is behind"}
+	case counts[plan.Live] == 0:
+		return verdict{quiet, "No table to replicate"}
+	case counts[plan.Live] == 1:
+		return verdict{good, "The table is live"}
+	}
+	return verdict{good, "All " + tables(counts[plan.Live], "is live", "are live")}
+}
+
+func tables(n int, one, many string) string {
+	if n == 1 {
+		return "1 table " + one
+	}
+	return humanize.Comma(int64(n)) + " tables " + many
+}
+
+// slotAtRisk reports whether the slot has used over half of max_slot_wal_keep_size.
+func slotAtRisk(s pipeline.Snapshot) bool {
+	return s.Slot.Headroom != nil && *s.Slot.Headroom < s.Slot.Retained
+}
+
+// problem is one cause, and the source tables that it touches. With none, it is the whole pipeline's.
+type problem struct {
+	Tone   tone     `json:"tone"`
+	Cause  string   `json:"cause"`
+	Fix    string   `json:"fix,omitempty"`
+	Tables []string `json:"tables,omitempty"`
+}
+
+func problemOf(t tone, reason string) *problem {
+	cause, fix, _ := strings.Cut(reason, ". Fix: ")
+	return &problem{Tone: t, Cause: cause, Fix: fix}
+}
+
+// problems lists what needs a person, the worst first.
+func problems(s pipeline.Snapshot) (all []*problem) {
+	if s.Trouble != "" && s.Phase != pipeline.Standby {
+		all = append(all, problemOf(bad, s.Trouble))
+	}
+	if slotAtRisk(s) {
+		all = append(all, &problem{Tone: warning,
+			Cause: fmt.Sprintf("after %s more WAL, PostgreSQL gives up the slot and every table is copied again", humanize.IBytes(uint64(max(*s.Slot.Headroom, 0)))),
+			Fix:   "mend what holds the slot back, or raise max_slot_wal_keep_size"})
+	}
+	byReason := map[string]*problem{}
+	for _, t := range s.Tables {
+		// A live table has a reason only while it waits for something.
+		if t.Gone || t.State == plan.Copying || t.Reason == "" {
+			continue
+		}
+		if byReason[t.Reason] == nil {
+			byReason[t.Reason] = problemOf(warning, t.Reason)
+			all = append(all, byReason[t.Reason])
+		}
+		p := byReason[t.Reason]
+		p.Tables = append(p.Tables, t.Source)
+		if t.State == plan.Stopped {
+			p.Tone = bad
+		}
+	}
+	rank := map[tone]int{bad: 0, warning: 1}
+	slices.SortStableFunc(all, func(a, b *problem) int { return rank[a.Tone] - rank[b.Tone] })
+	return all
+}
