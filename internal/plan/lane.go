@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -294,6 +295,9 @@ func (p *planner) record(columns []*column) *change.Problem {
 		}
 		for _, o := range f.Outputs {
 			dropped = append(dropped, o.Name)
+		}
+		if len(p.lane.Unfit) > 0 && f.before != nil && !f.Copy.Due() && !reflect.DeepEqual(f.Outputs, outputs[f]) {
+			p.lane.Check = state.CheckValues // the rows that are set aside may fit now
 		}
 		f.Outputs, f.Key, f.Rows = outputs[f], f.mapping.Key, f.mapping.Rows
 	}
