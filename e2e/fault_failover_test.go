@@ -74,7 +74,7 @@ func TestFaultLostHistoryHaltsUntilResync(t *testing.T) {
 			return keepServer(t, clone, err)
 		},
 		"lossy failover": func(t *testing.T, primary *pgtest.Server) *pgtest.Server {
-			standby, err := primary.Standby(t.Context(), nil)
+			standby, err := primary.Standby(t.Context(), map[string]string{"primary_slot_name": "standby"})
 			if err := keepServer(t, standby, err).Promote(); err != nil {
 				t.Fatal(err)
 			}
@@ -97,7 +97,7 @@ func TestFaultLostHistoryHaltsUntilResync(t *testing.T) {
 			bed.Exec("INSERT INTO t VALUES (3, 0);")
 			bed.Logs("resync --all")
 			bed.State("public.t", testbed.Stopped, "resync --all")
-			if result := bed.Command("resync", "t"); result.Code == 0 {
+			if result := bed.Command("resync", "t", "--no-wait"); result.Code == 0 {
 				t.Error("a resync of one table was taken")
 			}
 			bed.SinkReturns("SELECT id, n FROM t ORDER BY id", "1 | 1", "2 | 1")

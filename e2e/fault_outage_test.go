@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -41,14 +42,19 @@ func TestFaultSinkDownPastWalSenderTimeout(t *testing.T) {
 	began := time.Now()
 	bed.Must(bed.Postgres.Restart())
 	t.Logf("peak RSS %d MiB; PostgreSQL restarted in %s", bed.PeakRSS()>>20, time.Since(began).Round(time.Millisecond))
-	time.Sleep(2 * chanceToErr) // For sessions that start and fail.
+	time.Sleep(2 * chanceToErr)
+	bed.Until("walrock holds no connection to PostgreSQL between its tries", func() bool { return bed.Links.Source.Open() == 0 })
 
 	bed.Sink.Simulator.Up()
 	bed.Equal()
 	bed.SourceReturns("SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'walsender'", "1")
-	links := bed.Links
-	bed.Until("few connections are left", func() bool {
-		return max(links.Source.Open(), links.Query.Open(), links.FrontEnd.Open(), links.BackEnd.Open()) <= 6
+	// Idle connections stay for a while, and taking over opens one for each of the last session's labels.
+	bed.Await(func(context.Context) error {
+		links := bed.Links
+		if source, sink := links.Source.Open(), max(links.Query.Open(), links.FrontEnd.Open(), links.BackEnd.Open()); source > 6 || sink > 12 {
+			return fmt.Errorf("%d connections to PostgreSQL are open, and %d to one port of StarRocks", source, sink)
+		}
+		return nil
 	})
 	bed.Stop()
 }

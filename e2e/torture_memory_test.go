@@ -25,7 +25,7 @@ func newMemoryBed(t *testing.T, soakRows int64) memoryBed {
 		return memoryBed{bed, t, soakRows, 256}
 	}
 	bed.Configure("pipeline: {walrock.memory: 32MiB}")
-	return memoryBed{bed, t, soakRows / 20, 128}
+	return memoryBed{bed, t, soakRows / 20, 96}
 }
 
 func (b memoryBed) awaitRows(what string, rows int64) {

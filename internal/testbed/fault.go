@@ -29,11 +29,11 @@ func (b *Bed) Until(what string, done func() bool) {
 	})
 }
 
-// Resync runs `walrock resync` until it has left its request.
+// Resync asks for tables to be copied again, and does not wait for that.
 func (b *Bed) Resync(args ...string) {
 	b.t.Helper()
 	b.Await(func(context.Context) error {
-		if result := b.Command("resync", args...); result.Code != 0 {
+		if result := b.Command("resync", append(args, "--no-wait")...); result.Code != 0 {
 			return fmt.Errorf("walrock resync exited with %d: %s", result.Code, result.Stderr)
 		}
 		return nil
