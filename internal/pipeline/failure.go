@@ -96,6 +96,7 @@ func (w *worker) letGo(cause error) {
 	w.mu.Unlock()
 	if tooMuch {
 		w.stop(plan.AsProblem(cause))
+		w.copyFailed = true // only a wave can show that the cause is gone
 		w.log.Warn("the table holds too much WAL; it lets go of the slot, and is copied again once the cause is gone")
 	} else if w.record.Problem == nil || !plan.AwaitsCopy(w.record) {
 		return
