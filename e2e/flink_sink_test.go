@@ -144,7 +144,7 @@ func TestFlinkTableLayout(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{})
 	bed.Configure(`
-sink: {table.create.num-buckets: 3, table.create.properties.compression: ZSTD, walrock.state-database: '${sink}'}
+sink: {table.create.num-buckets: 3, table.create.properties.compression: ZSTD}
 transform:
   - source-table: public.shaped
     partition-keys: date_trunc('month', at)
