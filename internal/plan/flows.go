@@ -54,7 +54,7 @@ func Obey(l *state.Lane, r *state.Request) {
 	}
 	// Steps that cannot be taken are decided afresh. A swap is not: it may have been made.
 	l.Steps = slices.DeleteFunc(l.Steps, func(s state.Step) bool { return s.Kind != state.Swap })
-	l.Forced, l.Check = true, max(l.Check, state.CheckKeys)
+	l.Forced, l.Check, l.Problem = true, max(l.Check, state.CheckKeys), nil // one that still stands comes back
 	RecopyAll(l, "a resync was asked for")
 }
 
