@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  build-tags: [flink, browser]
   allow-parallel-runners: true
 
 linters:
