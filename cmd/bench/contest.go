@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,6 +13,7 @@ import (
 	"walrock/internal/testbed"
 	"walrock/internal/testbed/pgtest"
 	"walrock/internal/testbed/proc"
+	"walrock/internal/testbed/proxy"
 )
 
 // A contender reads the source: a replicator, or a drain that shows PostgreSQL's limit.
@@ -43,8 +45,7 @@ type trial struct {
 
 // contest writes a workload's data once, lets each contender read it once a run, and prints the results.
 func contest(ctx context.Context, s settings, server *pgtest.Server, w workload, contenders []contender) error {
-	fmt.Printf("\n%s\n", w.expand(w.title))
-	names := testbed.UniqueNames("bench_" + w.name)
+	names := testbed.UniqueNames("bench_" + strings.ReplaceAll(w.name, "-", "_"))
 	if err := server.Exec(ctx, "postgres", "CREATE DATABASE "+names.Database); err != nil {
 		return err
 	}
@@ -56,7 +57,7 @@ func contest(ctx context.Context, s settings, server *pgtest.Server, w workload,
 
 	var trials []*trial
 	for i := range s.runs * len(contenders) {
-		sink, err := testbed.Simulate(starsim.Options{Discard: true})
+		sink, err := testbed.Simulate(starsim.Options{Discard: !w.keepsRows})
 		if err != nil {
 			return err
 		}
@@ -65,6 +66,23 @@ func contest(ctx context.Context, s settings, server *pgtest.Server, w workload,
 		site, err := testbed.NewSite(ctx, server, sink, names)
 		if err != nil {
 			return err
+		}
+		if w.roundTrip > 0 {
+			link, err := proxy.Start(site.SourceAddr)
+			if err != nil {
+				return err
+			}
+			defer link.Close()
+			link.Delay(w.roundTrip / 2)
+			site.SourceAddr = link.Addr()
+		}
+		if w.loadTime > 0 {
+			sink.Simulator.OnLoad(func(load starsim.Load) (fault starsim.LoadFault) {
+				if load.Stage == starsim.BeforeCommit {
+					fault.Delay = w.loadTime
+				}
+				return fault
+			})
 		}
 		trials = append(trials, &trial{s, contenders[i%len(contenders)], w, site, source})
 	}
@@ -80,8 +98,7 @@ func contest(ctx context.Context, s settings, server *pgtest.Server, w workload,
 		}
 		samples[t.name] = append(samples[t.name], result)
 	}
-	return errors.Join(report(os.Stdout, contenders, samples), source.Close(ctx),
-		server.Exec(ctx, "postgres", "DROP DATABASE "+names.Database), server.Exec(ctx, "postgres", "DROP ROLE "+names.User))
+	return report(os.Stdout, contenders, samples)
 }
 
 func writeData(ctx context.Context, trials []*trial) error {

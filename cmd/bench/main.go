@@ -29,6 +29,7 @@ type settings struct {
 	overlay      string
 	classPath    string
 	fullIdentity bool
+	dir          string // for pipeline files
 }
 
 func main() {
@@ -48,11 +49,12 @@ func main() {
 
 func parseFlags() (settings, error) {
 	var s settings
+	workloads := slices.Concat(mainCases, wide())
 	var known []string
 	for _, w := range workloads {
 		known = append(known, w.name)
 	}
-	chosen := flag.String("workloads", strings.Join(known, ","), "which to run")
+	chosen := flag.String("workloads", "main", "which to run: main, wide, or some of "+strings.Join(known, ", "))
 	flag.IntVar(&s.runs, "runs", 3, "runs of each, for the median")
 	flag.Float64Var(&s.scale, "scale", 1, "multiplies each workload's rows")
 	flag.IntVar(&s.rows, "rows", 0, "replaces each workload's rows")
@@ -65,11 +67,16 @@ func parseFlags() (settings, error) {
 	flag.Parse()
 	s.fullIdentity = s.fullIdentity || s.classPath != ""
 	for name := range strings.SplitSeq(*chosen, ",") {
-		i := slices.Index(known, strings.TrimSpace(name))
-		if i < 0 {
-			return s, fmt.Errorf("no workload is called %q; choose from %s", name, strings.Join(known, ", "))
+		switch i := slices.Index(known, strings.TrimSpace(name)); {
+		case name == "main":
+			s.workloads = append(s.workloads, mainCases...)
+		case name == "wide":
+			s.workloads = append(s.workloads, wide()...)
+		case i >= 0:
+			s.workloads = append(s.workloads, workloads[i])
+		default:
+			return s, fmt.Errorf("no workload is called %q; choose from main, wide, %s", name, strings.Join(known, ", "))
 		}
-		s.workloads = append(s.workloads, workloads[i])
 	}
 	if s.runs < 1 || s.scale <= 0 || s.rows < 0 || s.idle <= 0 || flag.NArg() > 0 {
 		return s, errors.New("-runs, -scale, -rows and -idle must be positive, and there are no other arguments")
@@ -83,7 +90,8 @@ func run(ctx context.Context, s settings) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	replicators := []contender{walrock(s, dir)}
+	s.dir = dir
+	replicators := []contender{walrock(s)}
 	if s.classPath != "" {
 		peer, err := flink(ctx, s.classPath, dir)
 		if err != nil {
@@ -91,26 +99,33 @@ func run(ctx context.Context, s settings) error {
 		}
 		replicators = append(replicators, peer)
 	}
-	server, err := pgtest.Start(pgtest.Options{Settings: map[string]string{
+	fmt.Printf("%d cores shared by all, %s/%s, REPLICA IDENTITY FULL: %t, medians of %d.\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, s.fullIdentity, s.runs)
+	fmt.Println("The sink is a simulator that counts rows and keeps none.")
+	fmt.Println("Rates include the wait for the last flush, and walrock's start-up but not Flink's.")
+	for _, w := range s.workloads {
+		contenders := replicators
+		if !slices.ContainsFunc(mainCases, func(m workload) bool { return m.name == w.name }) {
+			contenders = replicators[:1]
+		}
+		if w.rows = max(1, int(float64(w.rows)*s.scale)); s.rows > 0 {
+			w.rows = s.rows
+		}
+		if err := runOnNewServer(ctx, s, w, slices.Concat(contenders, w.drains)); err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+	}
+	return nil
+}
+
+func runOnNewServer(ctx context.Context, s settings, w workload, contenders []contender) error {
+	server, err := pgtest.Start(pgtest.Options{TLS: w.tls, Settings: map[string]string{
 		"shared_buffers": "1GB", "max_wal_size": "16GB", "checkpoint_timeout": "1h", "autovacuum": "off",
-		"max_replication_slots": strconv.Itoa(8 * (s.runs + 1)),
+		"max_replication_slots": strconv.Itoa(8 * (s.runs + 1)), "max_locks_per_transaction": "256",
 	}})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-
-	fmt.Printf("PostgreSQL %d, %d cores shared by all, %s/%s, REPLICA IDENTITY FULL: %t, medians of %d.\n",
-		server.Major, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, s.fullIdentity, s.runs)
-	fmt.Println("The sink is a simulator that counts rows and keeps none.")
-	fmt.Println("Rates include the wait for the last flush (up to 1 s), and walrock's start-up but not Flink's.")
-	for _, w := range s.workloads {
-		if w.rows = max(1, int(float64(w.rows)*s.scale)); s.rows > 0 {
-			w.rows = s.rows
-		}
-		if err := contest(ctx, s, server, w, slices.Concat(replicators, w.drains)); err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
-		}
-	}
-	return nil
+	fmt.Printf("\n%s (PostgreSQL %d)\n", w.expand(w.title), server.Major)
+	return contest(ctx, s, server, w, contenders)
 }

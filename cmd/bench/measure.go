@@ -68,14 +68,22 @@ func throughput(ctx context.Context, t *trial) (sample, error) {
 		if loads.Rows > int64(t.work.rows) {
 			return nil, fmt.Errorf("%d rows arrived for %d, and a repeat could hide a loss", loads.Rows, t.work.rows)
 		}
-		usage, err := r.usage()
-		result := sample{rowsPerSecond: timedRows / elapsed.Seconds(), cpuPerRow: (usage.CPU - cpuBefore).Seconds() * 1e6 / timedRows}
-		if loads.Count > 0 { // Not a drain.
-			result[peakMemory] = float64(usage.PeakRSS) / mebibyte
-			result[loadCount], result[bytesPerRow] = float64(loads.Count), float64(loads.Bytes)/float64(loads.Rows)
-		}
-		return result, err
+		return t.rates(r, loads, timedRows, elapsed, cpuBefore)
 	})
+}
+
+func (t *trial) rates(r reader, loads testbed.Loads, rows float64, elapsed, cpuBefore time.Duration) (sample, error) {
+	usage, err := r.usage()
+	result := sample{rowsPerSecond: rows / elapsed.Seconds(), cpuPerRow: (usage.CPU - cpuBefore).Seconds() * 1e6 / rows}
+	if usage.PeakRSS > 0 { // Not a drain.
+		result[peakMemory] = float64(usage.PeakRSS) / mebibyte
+	}
+	if loads.Count > 0 {
+		size := float64(loads.Bytes) / float64(loads.Rows)
+		result[loadCount], result[bytesPerRow] = float64(loads.Count), size
+		result[megabytesPerSecond], result[cpuPerByte] = result[rowsPerSecond]*size/1e6, result[cpuPerRow]*1e3/size
+	}
+	return result, err
 }
 
 func firstRow(ctx context.Context, t *trial) (sample, error) {

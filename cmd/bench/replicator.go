@@ -71,10 +71,14 @@ func (t *trial) writeFile(path string, overlays ...string) error {
 	return os.WriteFile(path, []byte(text), 0o600)
 }
 
-func walrock(s settings, dir string) contender {
-	program := testbed.Walrock{Binary: s.walrock, File: filepath.Join(dir, "walrock.yaml")}
+func (s settings) program() testbed.Walrock {
+	return testbed.Walrock{Binary: s.walrock, File: filepath.Join(s.dir, "walrock.yaml")}
+}
+
+func walrock(s settings) contender {
+	program := s.program()
 	start := func(t *trial) (*replicator, error) {
-		if err := t.writeFile(program.File, s.overlay); err != nil {
+		if err := t.writeFile(program.File, t.work.overlay, s.overlay); err != nil {
 			return nil, err
 		}
 		return launch(t, true, func() (*proc.Process, error) { return program.Run() })

@@ -11,21 +11,27 @@ import (
 type metric string
 
 const (
-	rowsPerSecond metric = "rows a second"
-	cpuPerRow     metric = "CPU a row, µs"
-	peakMemory    metric = "peak memory, MiB"
-	startTime     metric = "first row, ms"
-	medianDelay   metric = "p50, ms"
-	tailDelay     metric = "p99, ms"
-	writeRate     metric = "rows written a second"
-	memory        metric = "memory, MiB"
-	coreShare     metric = "CPU, % of a core"
-	loadCount     metric = "loads"
-	bytesPerRow   metric = "bytes a row"
+	rowsPerSecond      metric = "rows a second"
+	cpuPerRow          metric = "CPU a row, µs"
+	peakMemory         metric = "peak memory, MiB"
+	startTime          metric = "first row, ms"
+	medianDelay        metric = "p50, ms"
+	tailDelay          metric = "p99, ms"
+	writeRate          metric = "rows written a second"
+	memory             metric = "memory, MiB"
+	coreShare          metric = "CPU, % of a core"
+	loadCount          metric = "loads"
+	bytesPerRow        metric = "bytes a row"
+	megabytesPerSecond metric = "MB loaded a second"
+	cpuPerByte         metric = "CPU a byte, ns"
+	copyTime           metric = "first copy, s"
+	recopyTime         metric = "resync, s"
+	verifyTime         metric = "verify, s"
 )
 
 var metrics = []metric{
 	rowsPerSecond, cpuPerRow, peakMemory, startTime, medianDelay, tailDelay, writeRate, memory, coreShare, loadCount, bytesPerRow,
+	megabytesPerSecond, cpuPerByte, copyTime, recopyTime, verifyTime,
 }
 
 // A sample is what one trial measured.

@@ -22,6 +22,12 @@ type workload struct {
 	backlog string
 	measure func(context.Context, *trial) (sample, error)
 	drains  []contender
+
+	// The conditions, for walrock alone: YAML over its file, TLS and a round trip to the source, and the time that a load takes.
+	overlay             string
+	tls                 bool
+	roundTrip, loadTime time.Duration
+	keepsRows           bool
 }
 
 const (
@@ -42,7 +48,8 @@ var (
 	streamDrains = []contender{{name: "pgoutput drain", prime: createSlot, start: drainStream}}
 )
 
-var workloads = []workload{
+// mainCases are run by default, and beside Flink CDC.
+var mainCases = []workload{
 	{
 		name: "copy", title: "Copy of ${rows} rows", rows: 3_000_000,
 		schema: orders, existing: fillOrders, measure: throughput, drains: copyDrains,

@@ -156,6 +156,9 @@ func (q *Queue) Position() change.LSN {
 // Oldest is the oldest transaction that is not yet loaded, if there is one.
 func (q *Queue) Oldest() (change.Transaction, bool) { return q.first, q.weight > 0 }
 
+// Weight is about the memory that the changes and their merging take.
+func (q *Queue) Weight() int64 { return q.weight }
+
 // Ready reports whether Take would give a batch.
 func (q *Queue) Ready() bool {
 	return q.weight > q.openWeight || q.weight > q.board.limits.Transaction

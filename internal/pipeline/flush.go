@@ -25,10 +25,13 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 	w.mu.Unlock()
 	for {
 		w.mu.Lock()
-		ready, position := w.queue.Ready(), w.queue.Position()
-		hurried := w.queue.Full() || w.pressed || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
+		ready, full, weight, position := w.queue.Ready(), w.queue.Full(), w.queue.Weight(), w.queue.Position()
+		hurried := full || w.pressed || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
 		w.mu.Unlock()
 		until = w.pace.interval() - time.Since(w.lastLoad)
+		if w.lastFull && ready && !hurried {
+			until = min(until, w.untilBurstEnds(weight))
+		}
 		switch {
 		case !ready:
 			return never, nil
@@ -45,7 +48,17 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 		if err := w.loadBatch(ctx); err != nil {
 			return 0, err
 		}
+		w.lastFull = full
 	}
+}
+
+// untilBurstEnds lets the tail of a burst go as soon as the queue has stopped growing. It would be no larger for waiting.
+func (w *worker) untilBurstEnds(weight int64) time.Duration {
+	const quiet = 40 * time.Millisecond
+	if weight != w.lastWeight {
+		w.lastWeight, w.grewAt = weight, time.Now()
+	}
+	return quiet - time.Since(w.grewAt)
 }
 
 // loadBatch loads the oldest changes. After an error they are still in the queue.

@@ -51,6 +51,10 @@ type worker struct {
 	flows     map[uint32]batch.Flow
 	builder   batch.Builder
 	lastLoad  time.Time
+	// lastFull means that the last batch was full. The queue last grew at grewAt, to lastWeight.
+	lastFull   bool
+	lastWeight int64
+	grewAt     time.Time
 	// mostChanges shortens batches whose bodies would be too large. Zero is no limit.
 	mostChanges int
 	approach    *approach
