@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -37,7 +38,12 @@ func (c *checker) checkBackends(ctx context.Context) {
 	}
 	c.failed(StarRocks, err)
 	for _, backend := range backends {
-		c.failed(StarRocks, backend.Err)
+		if failure, failed := errors.AsType[*starrocks.Error](backend.Err); failed {
+			c.add(Error, StarRocks, change.Problemf("back end %s, which loads are redirected to, cannot be reached: %s", backend.Address, failure.Cause).
+				Fixf("open the way to it, or give an address that reaches it in sink.walrock.backend-address"))
+		} else {
+			c.failed(StarRocks, backend.Err)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"walrock/internal/change"
 	"walrock/internal/plan"
+	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
 
@@ -51,6 +52,8 @@ func (looks Looks) Await(ctx context.Context, goal Goal) error {
 		}
 		recovering := stopped.time(now.stopped) < grace && now.stopped && goal.Recovery
 		switch {
+		case now.refusal != nil:
+			return now.refusal
 		case unheld.time(now.abandoned) > grace:
 			return ErrNotRunning
 		case now.working || recovering:
@@ -97,6 +100,8 @@ type verdict struct {
 	// abandoned means that there is work for a process, and no process.
 	abandoned bool
 	behind    Looks
+	// refusal is why the state cannot be read, if waiting will not change that.
+	refusal error
 }
 
 func (v *verdict) add(l *Look, report Report, position change.LSN) {
@@ -109,6 +114,9 @@ func (v *verdict) add(l *Look, report Report, position change.LSN) {
 			lane := l.Saved.Lanes[t.SinkName]
 			return t.State != plan.Stopped && (lane == nil || l.Saved.Pipeline.Position(lane) < position)
 		})
+	}
+	if class := starrocks.ClassOf(l.SinkErr); class == starrocks.Denied || class == starrocks.Invalid || errors.As(l.SinkErr, new(*change.Problem)) {
+		v.refusal = l.SinkErr
 	}
 	if behind {
 		v.behind = append(v.behind, l)

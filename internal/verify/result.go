@@ -43,8 +43,10 @@ type Table struct {
 	Kept int64 `json:"kept_rows,omitempty"`
 	// Changing counts the keys that were being rewritten on both sides for as long as they were watched.
 	Changing int64 `json:"changing_keys,omitempty"`
-	// Uncompared are the columns whose value depends on the clock, on chance or on the kind of change.
+	// Uncompared are the columns whose value depends on the clock, on chance or on the kind of change, or that StarRocks computes.
 	Uncompared []string `json:"uncompared_columns,omitempty"`
+	// Absent are the columns that the sink lacks, or has with a type that cannot take them.
+	Absent []string `json:"absent_columns,omitempty"`
 	// Repaired counts the differences that were there before a repair and not after it.
 	Repaired int64 `json:"repaired,omitempty"`
 

@@ -57,7 +57,7 @@ func (s *shard) compare(ctx context.Context, name change.TableName) (*Table, err
 	if err == nil {
 		err = t.settle(ctx, last)
 	}
-	if t.result.Differences() > 0 {
+	if t.result.Differences() > 0 || len(t.result.Absent) > 0 {
 		t.result.Outcome = Differs
 	}
 	for _, kind := range []scan.Kind{scan.Missing, scan.Extra, scan.Different, scan.Shared} {
@@ -73,17 +73,28 @@ func (t *table) bind(mappings []*mapping.Mapping) (err error) {
 			return err
 		}
 		t.keepsDeleted = t.keepsDeleted || m.SoftDelete
-		for _, o := range m.Outputs {
-			if o.Fleeting && !slices.Contains(t.result.Uncompared, o.Name) {
-				t.result.Uncompared = append(t.result.Uncompared, o.Name)
-			}
-		}
+		t.noteUncompared(programs[i])
 	}
 	t.columns = mapping.Comparable(programs)
 	for _, p := range programs {
 		t.sources = append(t.sources, &source{Program: p, digester: p.Digester(t.columns), inverse: invert(p, mapping.Options(t.Config, t.lane.Flink, true))})
 	}
 	return nil
+}
+
+func (t *table) noteUncompared(p *mapping.Program) {
+	written, _ := p.SinkColumns()
+	for _, o := range p.Outputs {
+		list, column := &t.result.Uncompared, t.lane.Target.Column(o.Name)
+		if column == nil || !column.Generated && !slices.ContainsFunc(written, func(c change.SinkColumn) bool { return c.Name == column.Name }) {
+			list = &t.result.Absent
+		} else if !o.Fleeting && !column.Generated {
+			continue
+		}
+		if !slices.Contains(*list, o.Name) {
+			*list = append(*list, o.Name)
+		}
+	}
 }
 
 // read reads both sides, and settles all suspects but the last few. Those it returns with their

@@ -172,6 +172,9 @@ func compareOnce(ctx context.Context, look *status.Look, options Options, result
 		looking: semaphore.NewWeighted(queriesAtOnce), suspects: semaphore.NewWeighted(2 * suspectsAtOnce)}
 	var mu sync.Mutex
 	tables, done := standings(look), 0
+	if options.Compared != nil {
+		options.Compared(done, len(tables))
+	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(tablesAtOnce)
 	for name, standing := range tables {

@@ -24,7 +24,8 @@ func parseAddress(text, server, port string, schemes ...string) (address, error)
 		text = schemes[0] + "://" + text
 	}
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.Fragment != "" || strings.Contains(u.Path, "@") || !slices.Contains(schemes, u.Scheme) {
+	// A host of digits alone is a port that has lost its host.
+	if err != nil || strings.Trim(u.Hostname(), "0123456789") == "" || u.Fragment != "" || strings.Contains(u.Path, "@") || !slices.Contains(schemes, u.Scheme) {
 		return address{}, fmt.Errorf("the address of %s is not of the form %s://user@host:%s/database", server, schemes[0], port)
 	}
 	if _, given := u.User.Password(); given {

@@ -153,7 +153,7 @@ func (p *page) readTables() error {
 
 // literal spells a name as a pattern that matches just that.
 func literal(name string) string {
-	return strings.NewReplacer(`\\`, `\x5c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
+	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
 }
 
 // scalar spells text as one YAML value, in which nothing is taken for a reference.

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -38,7 +39,7 @@ func (s *Screen) Verify(r *verify.Report) {
 	case counts[verify.Differs] == 0:
 	case !r.Running:
 		s.say(plain.of("No process is running, so the changes made since it stopped count as differences."))
-	case !r.Repair:
+	case !r.Repair && slices.ContainsFunc(r.Tables, func(t *verify.Table) bool { return t.Outcome == verify.Differs && t.Reason == "" }):
 		s.say(plain.of("walrock verify --repair mends just these rows."))
 	}
 }
@@ -52,6 +53,9 @@ func remarksOn(t *verify.Table) (remarks []string) {
 	}
 	if t.Kept > 0 {
 		remarks = append(remarks, counted(t.Kept, "deleted row")+" kept")
+	}
+	if len(t.Absent) > 0 {
+		remarks = append(remarks, "the sink lacks: "+strings.Join(t.Absent, ", "))
 	}
 	if len(t.Uncompared) > 0 {
 		remarks = append(remarks, "not compared: "+strings.Join(t.Uncompared, ", "))
