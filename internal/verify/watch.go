@@ -48,9 +48,10 @@ func (t *table) settle(ctx context.Context, suspects []*suspect) (err error) {
 		last := round >= leastRounds && time.Since(caughtUp) >= leastWatch
 		suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
 			verdict := s.judge(round == 1, last)
-			if verdict == differs {
+			switch verdict {
+			case differs:
 				t.confirm(s)
-			} else if verdict == changing {
+			case changing:
 				t.result.Changing++
 			}
 			return verdict != undecided

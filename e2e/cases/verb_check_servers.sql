@@ -1,0 +1,28 @@
+-- check reports on each server without the other, and on the back ends and the grants.
+-- @server
+--   wal_level = replica
+--   max_replication_slots = 0
+CREATE TABLE t (id int PRIMARY KEY);
+-- @prepare
+ALTER ROLE ${user} NOREPLICATION;
+-- @link sink down
+-- @run 1 check
+--   wal_level is replica
+--   rds.logical_replication
+--   no replication slot is free
+--   ALTER ROLE "${user}" REPLICATION;
+--   StarRocks (not reached)
+--   public.t
+-- @link sink heal
+-- @sink REVOKE INSERT, ALTER ON ALL TABLES IN DATABASE ${sink} FROM USER ${sink_user};
+-- @run 1 check
+--   lacks ALTER, INSERT for ${sink}._walrock_state, ${sink}.t
+--   GRANT ALTER, INSERT ON ALL TABLES IN DATABASE `${sink}`
+-- @sink GRANT INSERT, ALTER ON ALL TABLES IN DATABASE ${sink} TO USER ${sink_user};
+-- @link source down
+-- @link backend down
+-- @run 1 check
+--   cannot reach PostgreSQL
+--   walrock.backend-address
+--   2 errors
+-- @no-final-check
