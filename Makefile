@@ -3,6 +3,8 @@ FUZZTIME ?= 15s
 # Flags for demo and bench, such as: make demo ARGS=--keep
 ARGS     ?=
 
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
 LINT_VERSION := v2.15.0
 PG_VERSIONS  ?= 10 13 15 17 18
 # Under root PostgreSQL runs as nobody, who cannot enter root's home.
@@ -16,6 +18,7 @@ export CGO_ENABLED = 0
 E2E := go test -C e2e -count=1 -parallel 8
 
 .PHONY: build lint test unit e2e test-versions soak fuzz demo bench clean
+.PHONY: dist test-install test-browser test-deploy
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/walrock ./cmd/walrock
@@ -43,6 +46,28 @@ test-postgres-%: $(PG_CACHE)/postgres-%/bin/postgres
 $(PG_CACHE)/postgres-%/bin/postgres:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches each PostgreSQL version.' >&2; exit 1; }
 	micromamba create --quiet --yes --prefix '$(PG_CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*' tzdata
+
+dist:
+	deploy/dist.sh '$(VERSION)' $(PLATFORMS)
+
+test-install: PLATFORMS = linux/$(shell go env GOARCH)
+test-install: dist
+	deploy/test-install.sh
+
+# Needs Chromium.
+test-browser:
+	go test -tags browser -count=1 ./internal/web
+
+TOOLS := $(PG_CACHE)/deploy-tools/bin
+test-deploy: $(TOOLS)/helm
+	'$(TOOLS)/shellcheck' deploy/*.sh deploy/debian/p*
+	'$(TOOLS)/actionlint' .github/workflows/*.yml
+	PATH='$(TOOLS)':"$$PATH" go test -tags deploy -count=1 ./deploy
+
+$(TOOLS)/helm:
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches Helm, Kubernetes and Prometheus.' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix '$(dir $(TOOLS))' --channel conda-forge \
+		kubernetes-helm kubernetes-server kubernetes-client etcd prometheus actionlint shellcheck
 
 soak:
 	@go test ./e2e -list Torture | grep -q Torture || { echo 'No torture test was found.' >&2; exit 1; }

@@ -152,7 +152,7 @@ func TestPage(t *testing.T) {
 		p.says("#range", "1–25 of 1,000")
 		p.says("#rows tr", "tenant_700")
 		p.has("#rows tr", 25)
-		p.has(".problem", 4)
+		p.has(".problem", 3)
 		p.layouts()
 		p.click("#problems button")
 		p.has(".problem", 6)

@@ -3,7 +3,7 @@ import { byId, html, onButton, show } from "./dom.js";
 import { clock, duration, whole } from "./format.js";
 import { tally } from "./tables.js";
 
-const fewProblems = 4, fewNames = 3;
+const fewProblems = 3, fewNames = 3;
 const phases = {
   starting: "Connecting to PostgreSQL and StarRocks.",
   standby: "Another process holds the slot. This one takes over when it lets go.",

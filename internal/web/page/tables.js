@@ -67,7 +67,7 @@ function row(t) {
     html("td", {}, ...standing(t), ...(t.notes ?? []).map((note) => html("small", {}, note))),
     html("td", { class: "number wide" }, t.rate ? count(t.rate) : "–"),
     html("td", { class: "number wide", title: whole(t.rows) }, count(t.rows)),
-    html("td", { class: "number" }, streaming ? duration(t.lag) : "–"));
+    html("td", { class: "number" }, streaming && (t.lag || t.state === "live") ? duration(t.lag) : "–"));
 }
 
 function standing(t) {
