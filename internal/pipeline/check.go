@@ -60,6 +60,7 @@ func (w *worker) abandonCheck() {
 		<-c.done
 		c.suspects.Close()
 		w.check = nil
+		<-w.checks
 	}
 }
 
@@ -108,9 +109,15 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 	} else if len(mappings) == 0 {
 		return pause{time: never}, nil
 	}
-	if wait, err := w.reach(ctx, true); wait > 0 || err != nil {
-		return pause{time: wait}, err
+	if !w.approached {
+		if wait, err := w.reach(ctx, true); wait > 0 || err != nil {
+			return pause{time: wait}, err
+		}
 	}
+	if w.approached = w.turn != w.checks; w.approached {
+		return pause{time: never, turn: w.checks}, nil
+	}
+	w.turn = nil // abandonCheck gives it back
 	if l.Check == state.CheckValues {
 		l.Unfit = nil // the comparison finds again those that still do not fit
 	}

@@ -26,7 +26,7 @@ type approach struct {
 
 // restartCopySteps forgets the progress that is not in the record.
 func (w *worker) restartCopySteps() {
-	w.approach = nil
+	w.approach, w.approached = nil, false
 	w.abandonCheck()
 }
 
@@ -55,8 +55,8 @@ func (w *worker) advanceCopy(ctx context.Context) (pause, error) {
 			return pause{time: wait}, err
 		}
 		return pause{}, w.measure(ctx, unmeasured)
-	case len(measured) > 0 && !w.hasTurn:
-		return pause{time: never, turn: true}, nil
+	case len(measured) > 0 && w.turn != w.copyTurns:
+		return pause{time: never, turn: w.copyTurns}, nil
 	case len(measured) > 0:
 		return pause{}, w.wave(ctx, measured)
 	case l.Check != state.CheckNothing:
@@ -167,7 +167,7 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 		shipments = append(shipments, c.shipment)
 		return c
 	}}
-	w.hasTurn = false // the wave gives it back
+	w.turn = nil // the wave gives it back
 	if err := wave.Run(ctx); err != nil {
 		return w.checkUnfit(err)
 	}

@@ -60,12 +60,8 @@ func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, s
 		}
 		f.batch = nil
 	}
-	select {
-	case f.readBacks <- struct{}{}:
-		defer func() { <-f.readBacks }()
-	case <-f.ctx.Done():
-		return f.ctx.Err()
-	}
+	f.readBacks <- struct{}{}
+	defer func() { <-f.readBacks }()
 	reader, err := f.source.Read(f.ctx, table)
 	if errors.Is(err, postgres.ErrShapeChanged) && !f.flows[table.OID].Active() {
 		return nil // the table has gone, and these rows with it
@@ -81,6 +77,8 @@ func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, s
 }
 
 func (f *finder) InSink(p *mapping.Program, keys []change.Row, each func(change.Row) error) error {
+	f.readBacks <- struct{}{}
+	defer func() { <-f.readBacks }()
 	columns, keyCount := p.SinkColumns()
 	return f.sink.Scan(f.ctx, f.record.Target.Name, columns, starrocks.KeyIn(columns[:keyCount], keys), each)
 }

@@ -31,7 +31,9 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	sources, offered, moment := w.sources, w.offered, w.catalog
 	interval := max(lookInterval, time.Duration(len(w.workers))*lookSpacing)
 	w.mu.Unlock()
-	if offered != w.planned || time.Since(w.plannedAt) >= interval {
+	// All lanes look at the same ticks, and so share their reads.
+	tick := time.Now().Truncate(interval)
+	if offered != w.planned || w.plannedAt.Before(tick) {
 		w.planned = -1
 		// Each round either takes steps or is the last, and a plan after its own steps has none.
 		for rounds, settled := 0, false; !settled; rounds++ {
@@ -48,7 +50,7 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 		w.planned, w.plannedAt = offered, time.Now()
 	}
 	w.moment = moment
-	return interval - time.Since(w.plannedAt), nil
+	return time.Until(tick.Add(interval)), nil
 }
 
 // look describes the table that loads go to. It is nil if there is none.
@@ -57,7 +59,7 @@ func (w *worker) look(ctx context.Context) (table *change.SinkTable, partitions 
 	if w.record.Target != nil {
 		name = w.record.Target.Name
 	}
-	if table, err = w.sink.Table(ctx, name); err != nil || table == nil || table.Model != change.PrimaryKeyModel {
+	if table, err = w.describer.table(ctx, name); err != nil || table == nil || table.Model != change.PrimaryKeyModel {
 		return table, nil, err
 	}
 	partitions, err = w.sink.Partitions(ctx, name)
@@ -200,7 +202,10 @@ func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) error {
 func (w *worker) adoptLook(ctx context.Context, whole bool) error {
 	table, partitions, err := w.look(ctx)
 	switch {
-	case err != nil || table == nil:
+	case err != nil:
+	case table == nil && whole:
+		return w.sink.Unseen(w.record.Target.Name)
+	case table == nil:
 	case whole && plan.Created(table):
 		w.record.Target, w.record.Partitions = table, partitions
 	case table.ID == w.record.Target.ID:
@@ -218,8 +223,11 @@ func (w *worker) takeStep(ctx context.Context, step state.Step, sources []plan.S
 		if at := slices.IndexFunc(sources, func(s plan.Source) bool { return s.Mapping != nil }); at >= 0 {
 			layout = sources[at].Mapping.Layout
 		}
-		if err = w.sink.CreateDatabase(ctx, table.Schema); err == nil {
-			_, err = w.sink.CreateTable(ctx, *w.record.Target, layout)
+		// Enlisting makes the database.
+		if err = w.enlist(ctx, table.Schema); err == nil {
+			w.creations <- struct{}{}
+			err = w.sink.Create(ctx, *w.record.Target, layout)
+			<-w.creations
 		}
 		if needsPerson(err) { // the next plan may differ, or find a table made by hand
 			w.record.Steps = nil

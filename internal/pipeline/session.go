@@ -45,6 +45,9 @@ type session struct {
 	batches   *semaphore.Weighted
 	// readBacks are few at once, since what they read is not known beforehand.
 	readBacks chan struct{}
+	// So are comparisons, which each take memory, and creations of tables.
+	checks, creations chan struct{}
+	describer         *describer
 
 	// fail ends the session, and stopping is closed when it is to end in good order.
 	fail               context.CancelCauseFunc
@@ -79,6 +82,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 	return &session{
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
+		checks: make(chan struct{}, 3), creations: make(chan struct{}, 8), describer: &describer{sink: sink, next: map[string]*description{}},
 		stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}

@@ -59,8 +59,10 @@ type worker struct {
 	mostChanges int
 	approach    *approach
 	check       *check
-	hasTurn     bool // of the copy workers'
-	failures    int
+	approached  bool // for a check
+	// turn is where the worker has just taken a turn, if anywhere.
+	turn     chan struct{}
+	failures int
 	// copyFailed keeps a failure standing while only the stream succeeds.
 	copyFailed  bool
 	failingFrom time.Time
@@ -111,9 +113,9 @@ func (w *worker) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		stopping := w.isStopping()
 		next, err := w.advance(ctx, stopping)
-		if w.hasTurn {
-			w.hasTurn = false
-			<-w.copyTurns
+		if w.turn != nil {
+			<-w.turn
+			w.turn = nil
 		}
 		wake := w.wake
 		if stopping || ctx.Err() != nil {
@@ -130,19 +132,15 @@ func (w *worker) run(ctx context.Context) {
 // pause is what a worker waits for before it goes on, beside changes and news.
 type pause struct {
 	time time.Duration
-	turn bool // of the copy workers'
+	turn chan struct{}
 }
 
 func (w *worker) await(ctx context.Context, p pause, wake signal) {
 	timer := time.NewTimer(p.time)
 	defer timer.Stop()
-	var turns chan<- struct{}
-	if p.turn {
-		turns = w.copyTurns
-	}
 	select {
-	case turns <- struct{}{}:
-		w.hasTurn = true
+	case p.turn <- struct{}{}:
+		w.turn = p.turn
 	case <-timer.C:
 	case <-wake:
 	case <-w.news:

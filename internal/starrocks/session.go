@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	idleSQLConnections = 4
+	// sqlConnections bounds the calls at once, however many tables there are.
+	sqlConnections = 16
 	// scanPatience is how many request timeouts a scan may stay silent for.
 	scanPatience = 5
 )
@@ -23,6 +24,7 @@ const (
 type sqlPool struct {
 	rota[sqlServer]
 	options *Options
+	turns   chan struct{}
 }
 
 type sqlServer struct {
@@ -54,10 +56,10 @@ func newSQLPool(o *Options) (*sqlPool, error) {
 			return nil, failure(Invalid, "query address %s: %v", address, err)
 		}
 	}
-	pool := &sqlPool{options: o}
+	pool := &sqlPool{options: o, turns: make(chan struct{}, sqlConnections)}
 	for i, connector := range connectors {
 		db := sql.OpenDB(connector)
-		db.SetMaxIdleConns(idleSQLConnections)
+		db.SetMaxIdleConns(sqlConnections)
 		db.SetConnMaxIdleTime(idleLimit)
 		pool.servers = append(pool.servers, sqlServer{o.QueryAddresses[i], db})
 	}
@@ -81,11 +83,17 @@ type session struct {
 // SYNC a follower may answer from the past. Front ends are tried in turn up to
 // that point, and work runs at most once.
 func (p *sqlPool) run(ctx context.Context, work func(*session) error) error {
+	select {
+	case p.turns <- struct{}{}:
+		defer func() { <-p.turns }()
+	case <-ctx.Done():
+		return sqlError(ctx, "", ctx.Err(), false)
+	}
 	return p.try(func(server sqlServer) (repeatable bool, err error) {
 		defer func() {
 			if err != nil && ClassOf(err) == Unreachable { // its idle connections are as dead
 				server.db.SetMaxIdleConns(0)
-				server.db.SetMaxIdleConns(idleSQLConnections)
+				server.db.SetMaxIdleConns(sqlConnections)
 			}
 		}()
 		connecting, cancel := context.WithTimeout(ctx, p.options.ConnectTimeout)

@@ -28,15 +28,31 @@ func (c *Client) CreateDatabase(ctx context.Context, database string) error {
 // CreateTable creates a table unless its name is taken, and returns what then
 // has the name. That may be an older table of any shape.
 func (c *Client) CreateTable(ctx context.Context, table change.SinkTable, layout change.Layout) (*change.SinkTable, error) {
-	created, err := c.createTable(ctx, table, layout)
-	return created, c.explain("create", table.Name, err)
+	if err := c.Create(ctx, table, layout); err != nil {
+		return nil, err
+	}
+	created, err := c.Table(ctx, table.Name)
+	if err == nil && created == nil {
+		err = c.Unseen(table.Name)
+	}
+	return created, err
 }
 
-func (c *Client) createTable(ctx context.Context, table change.SinkTable, layout change.Layout) (*change.SinkTable, error) {
+// Unseen is the error for a table that is absent from the catalog just after its creation: a creator gets no right to its table.
+func (c *Client) Unseen(name change.TableName) error {
+	return c.explain("create", name, &Error{Class: Denied, Cause: "the table exists, but the user has no privilege on it", privilege: "ANY"})
+}
+
+// Create is CreateTable for a caller that describes the table itself.
+func (c *Client) Create(ctx context.Context, table change.SinkTable, layout change.Layout) error {
+	return c.explain("create", table.Name, c.create(ctx, table, layout))
+}
+
+func (c *Client) create(ctx context.Context, table change.SinkTable, layout change.Layout) error {
 	if _, set := layout.Properties["replication_num"]; !set {
 		backends, err := c.Backends(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		// By the total: a back end that is down for a moment must not cost the table a replica for good.
 		if 0 < backends.Total && backends.Total < defaultReplicas {
@@ -47,16 +63,9 @@ func (c *Client) createTable(ctx context.Context, table change.SinkTable, layout
 	}
 	statement, err := CreateStatement(table, layout)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := c.sql.exec(ctx, statement); err != nil {
-		return nil, err
-	}
-	created, err := c.Table(ctx, table.Name)
-	if err == nil && created == nil { // a creator gets no right to its table
-		err = &Error{Class: Denied, Cause: "the table exists, but the user has no privilege on it", privilege: "ANY"}
-	}
-	return created, err
+	return c.sql.exec(ctx, statement)
 }
 
 // Truncate empties a table, once any ALTER on it has ended.
