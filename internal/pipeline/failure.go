@@ -77,6 +77,7 @@ func (w *worker) failed(ctx context.Context, err error) time.Duration {
 }
 
 func (w *worker) stop(problem *change.Problem) {
+	w.restartCopySteps() // a comparison would keep its turn from others
 	if !reflect.DeepEqual(w.record.Problem, problem) {
 		w.record.Problem = problem
 		w.log.Error("stopped", "reason", problem.Error())
