@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"sync"
 	"testing"
 	"time"
 
@@ -30,10 +29,10 @@ func watchRowCount(bed *testbed.Bed, table string, least int) (stop func() error
 			return
 		}
 	}()
-	return sync.OnceValue(func() error {
+	return func() error {
 		close(stopped)
 		return <-result
-	})
+	}
 }
 
 func TestSchemaReadersNeverMissRows(t *testing.T) {
@@ -43,7 +42,7 @@ func TestSchemaReadersNeverMissRows(t *testing.T) {
 	bed.Start()
 	bed.Equal()
 	stop := watchRowCount(bed, "t", 99)
-	defer stop()
+	defer func() { bed.Must(stop()) }()
 
 	// Damage that nothing but a resync can notice.
 	bed.ExecSink(`INSERT INTO t (id, a) VALUES (1, 'wrong'), (1000, 'extra');
@@ -56,6 +55,5 @@ func TestSchemaReadersNeverMissRows(t *testing.T) {
 	}
 	bed.Resync("--all", "--prune")
 	bed.Equal()
-	bed.Must(stop())
 	bed.Stop()
 }

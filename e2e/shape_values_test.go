@@ -93,7 +93,7 @@ func (v valueSource) columns() []randomColumn {
 		{"timestamptz", func() string { return fmt.Sprintf("%s%+03d", v.moment(), v.IntN(25)-12) }},
 		{"time", func() string { return v.moment()[11:] }},
 		{"interval", func() string {
-			return v.integer(20) + " months " + v.integer(20) + " days " + v.decimal(6, 6) + " seconds"
+			return v.integer(20) + " months " + v.integer(20) + " days " + v.decimal(6, 5) + "0 seconds"
 		}},
 		{"uuid", func() string { return fmt.Sprintf("%016x%016x", v.Uint64(), v.Uint64()) }},
 		{"json", func() string { return v.document(2) }},

@@ -2,7 +2,7 @@
 -- @pipeline sink: {include.schema.changes: [add.column]}
 ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO ${user};
 CREATE PUBLICATION flink_pub FOR ALL TABLES;
-CREATE TABLE t (id int PRIMARY KEY, old text);
+CREATE TABLE t (id int PRIMARY KEY, old text, code varchar(1));
 CREATE TABLE emptied (id int PRIMARY KEY);
 INSERT INTO t VALUES (1, 'x'), (2, 'y');
 INSERT INTO emptied VALUES (1), (2);
@@ -17,9 +17,14 @@ INSERT INTO emptied VALUES (3);
 --   resync --prune
 -- @equal
 -- @sink-returns SELECT count(*) FROM information_schema.columns WHERE table_schema = '${sink}' AND table_name = 't'
---   3
+--   4
 -- @sink-returns SELECT count(*) FROM emptied
 --   3
+-- With no alter.column.type, a value that outgrows its column is set aside.
+ALTER TABLE t ALTER code TYPE varchar(10);
+UPDATE t SET code = 'too long' WHERE id = 1;
+-- @state public.t differs
+--   1 row is set aside
 -- @stop
 -- @pipeline sink: {include.schema.changes: null, exclude.schema.changes: [create.table, add.column]}
 CREATE TABLE fresh (id int PRIMARY KEY);

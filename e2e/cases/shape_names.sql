@@ -1,10 +1,13 @@
 -- Awkward names work, and those that cannot are named before anything is created.
 -- @pipeline source: {debezium.publication.name: '"Odd ''pub'', ""x"""'}
-CREATE TABLE "Mixed Case" ("Id" int PRIMARY KEY, "two words" text, "select" int, "a,b" int, "it's" int, "say ""hi""" int, "a.b" int, "名" text, "100%" int, "$.x" int, "a:b" int);
+CREATE TABLE "Mixed Case" ("Id" int PRIMARY KEY, "two words" text, "select" int, "a,b" int, "it's" int, "say ""hi""" int, "a.b" int, "名" text, "100%" int, "$.x" int, "a:b" int,
+    " padded " int DEFAULT 9, "back\slash" int DEFAULT 10, U&"two\000Alines" int DEFAULT 11, "1" int DEFAULT 12, "a[0]" int DEFAULT 13);
 CREATE TABLE "order" ("key" int PRIMARY KEY, "group" text, "table" text);
 CREATE TABLE "Order" (id int PRIMARY KEY);
 CREATE TABLE "it's-100%?" (id int PRIMARY KEY);
 CREATE TABLE "or.der" (id int PRIMARY KEY);
+CREATE TABLE "../a#b" (id int PRIMARY KEY);
+CREATE TABLE "back`tick" (id int PRIMARY KEY);
 CREATE TABLE twins (id int PRIMARY KEY, "ID" int);
 CREATE TABLE reserved (id int PRIMARY KEY, __op int);
 CREATE TABLE _walrock_state (id int PRIMARY KEY);
@@ -14,10 +17,13 @@ INSERT INTO "order" VALUES (1, 'g', (SELECT string_agg(md5(g::text), '') FROM ge
 INSERT INTO "Order" VALUES (2);
 INSERT INTO "it's-100%?" VALUES (1);
 INSERT INTO "or.der" VALUES (1);
+INSERT INTO "../a#b" VALUES (1);
 INSERT INTO twins VALUES (1, 2);
 -- @start
 -- @state public.twins stopped
 --   StarRocks ignores case
+-- @state public.back`tick stopped
+--   add a route
 -- @state public.reserved stopped
 --   __op
 -- @state public._walrock_state stopped
