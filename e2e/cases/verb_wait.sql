@@ -4,6 +4,7 @@ CREATE TABLE money (id int PRIMARY KEY, amount numeric(5, 2));
 CREATE TABLE dropped (id int PRIMARY KEY);
 INSERT INTO t VALUES (1, 1);
 -- @start
+-- @logs streaming
 -- @run 0 wait
 --   3 tables up to date
 DROP TABLE dropped;
@@ -33,4 +34,5 @@ UPDATE t SET n = 2;
 -- @run 0 resync t
 --   left for the next walrock run
 -- @start
+-- @logs streaming
 -- @state public.dropped stopped

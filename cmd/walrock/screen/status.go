@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"walrock/internal/plan"
 	"walrock/internal/status"
 )
@@ -128,7 +130,7 @@ func tally(tables []plan.TableStatus) line {
 	all, separator := line{bold.of(counted(len(tables), "table"))}, ": "
 	for _, t := range []plan.TableStatus{{State: plan.Live}, {State: plan.Copying}, {State: plan.Differs}, {State: plan.Stopped}, {Gone: true}} {
 		if state := stateOf(t); counts[state] > 0 {
-			all, separator = append(all, plain.of(separator), state.style.f("%d %s", counts[state], state.text)), ", "
+			all, separator = append(all, plain.of(separator), state.style.f("%s %s", humanize.Comma(int64(counts[state])), state.text)), ", "
 		}
 	}
 	return all
