@@ -60,14 +60,15 @@ test-browser:
 
 TOOLS := $(PG_CACHE)/deploy-tools/bin
 test-deploy: $(TOOLS)/helm
+	@command -v promtool >/dev/null || { echo 'Install promtool, which comes with Prometheus.' >&2; exit 1; }
 	'$(TOOLS)/shellcheck' deploy/*.sh deploy/debian/p*
 	'$(TOOLS)/actionlint' .github/workflows/*.yml
 	PATH='$(TOOLS)':"$$PATH" go test -tags deploy -count=1 ./deploy
 
 $(TOOLS)/helm:
-	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches Helm, Kubernetes and Prometheus.' >&2; exit 1; }
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches Helm and Kubernetes.' >&2; exit 1; }
 	micromamba create --quiet --yes --prefix '$(dir $(TOOLS))' --channel conda-forge \
-		kubernetes-helm kubernetes-server kubernetes-client etcd prometheus actionlint shellcheck
+		kubernetes-helm kubernetes-server kubernetes-client etcd actionlint shellcheck
 
 soak:
 	@go test ./e2e -list Torture | grep -q Torture || { echo 'No torture test was found.' >&2; exit 1; }
