@@ -35,7 +35,7 @@ func (b *Builder) write(w *Writer, entry int) error {
 	key, v := b.merge.At(entry)
 	l := b.layouts[v.Source]
 	p := l.Program
-	if v.Op == change.Delete && p.Loose {
+	if v.Op == change.Delete && p.Loose && mapping.KeyFits(key) {
 		// Another row may have come to the key before this one left it.
 		if arrivals := b.merge.Arrivals(v); len(arrivals) > 0 || b.midway {
 			return b.askHolder(entry, append(arrivals, v))

@@ -40,6 +40,8 @@ type Table struct {
 	Key []int16 `json:"key,omitempty"`
 	// KeyOID is the constraint or index that enforces Key.
 	KeyOID uint32 `json:"key_oid,omitempty"`
+	// LocalKey means that another partition may have a row with the same Key.
+	LocalKey bool `json:"local_key,omitempty"`
 	// Deferrable means that two rows may share a Key inside a transaction.
 	Deferrable bool `json:"deferrable,omitempty"`
 	// Identity is what the stream sends of an old row, unless FullIdentity is set.

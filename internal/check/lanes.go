@@ -85,7 +85,7 @@ func (c *checker) checkSources(l *lane) (flows bool) {
 			c.addf(Note, Tables, "unlike in Flink CDC, %s", departure)
 		}
 	}
-	if colliding := plan.Colliding(l.sources); len(colliding) > 0 {
+	if colliding := plan.Colliding(l.sources, nil); len(colliding) > 0 {
 		c.add(Warning, Tables, plan.CollisionRisk(colliding))
 	}
 	return flows

@@ -2,6 +2,8 @@ package courier
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
@@ -9,11 +11,18 @@ import (
 	"walrock/internal/state"
 )
 
+// ErrUnsettled means that a load may yet commit and nothing can bar it, so the owner must send no more.
+var ErrUnsettled = errors.New("a load in doubt cannot be settled")
+
 // bar makes sure that nothing more can commit under the channel's label. It goes on for as long as StarRocks is down.
 func (c *Courier) bar(ctx context.Context, ch *channel) error {
 	for attempt := 1; ; attempt++ {
-		if _, err := c.useUp(ctx, ch); err == nil || ctx.Err() != nil {
+		_, err := c.useUp(ctx, ch)
+		if err == nil || ctx.Err() != nil {
 			return err
+		}
+		if class := starrocks.ClassOf(err); class == starrocks.Missing || class == starrocks.Denied {
+			return fmt.Errorf("%w: %w", ErrUnsettled, err)
 		}
 		if err := pause(ctx, attempt); err != nil {
 			return err
@@ -63,11 +72,8 @@ func (c *Courier) cancel(ctx context.Context, database, prefix string) error {
 }
 
 // Fence settles all that an earlier owner may have sent to a database, or may yet send.
+// The database must have a state table.
 func (c *Courier) Fence(ctx context.Context, owner *state.Owner, database string) error {
-	table, err := c.sink.Table(ctx, state.Table(database).Name)
-	if err != nil || table == nil { // a database that is gone can take no load
-		return err
-	}
 	// This alone catches a load whose label cannot be found because StarRocks has forgotten those before it.
 	if err := c.cancel(ctx, database, owner.Prefix); err != nil {
 		return err

@@ -38,7 +38,11 @@ func (m *Mapping) chooseKey(transform *config.Transform) error {
 		}
 	}
 	m.Unique = names
-	for _, name := range slices.Concat(names, transform.PartitionKeys.Names) {
+	names = slices.Concat(names, transform.PartitionKeys.Names)
+	if t.LocalKey && len(transform.PrimaryKeys.Names) == 0 && m.config.Source.Partitions != config.PartitionsSeparate {
+		names = append(names, m.partitionName())
+	}
+	for _, name := range names {
 		if name = m.Output(name).Name; !slices.Contains(m.Key, name) {
 			m.Key = append(m.Key, name)
 		}
@@ -47,6 +51,16 @@ func (m *Mapping) chooseKey(transform *config.Transform) error {
 		return problem
 	}
 	return nil
+}
+
+// partitionName names an output that tells the table from the other partitions, which it adds if the rules have not.
+func (m *Mapping) partitionName() string {
+	if m.Output(tableNameColumn) == nil {
+		o := m.slots[slices.IndexFunc(m.slots, func(s slot) bool { return s.Name == tableNameColumn })].Output
+		o.Implied = true
+		m.Outputs = append(m.Outputs, o)
+	}
+	return m.Output(tableNameColumn).Name
 }
 
 func (m *Mapping) names() (names []string) {

@@ -52,6 +52,8 @@ type Output struct {
 	// Fleeting means that a row can give another value each time, and Stamp that
 	// the value tells of the change itself: its kind or, if Timed, its time.
 	Fleeting, Stamp, Timed bool
+	// Implied means that no rule asks for it, so that another's table may do without it.
+	Implied bool
 	// Zoned means that the value depends on pipeline.local-time-zone.
 	Zoned bool
 

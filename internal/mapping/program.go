@@ -198,14 +198,15 @@ func (p *Program) Stamp(event Event, micros int64) {
 	}
 }
 
-func (p *Program) run(steps []step) *Unfit {
+// run takes every step even after a failure, so that no slot is left with another row's value.
+func (p *Program) run(steps []step) (bad *Unfit) {
 	for _, s := range steps {
 		var err error
-		if p.Row[s.slot], err = s.evaluate(p.Row); err != nil {
-			return unfit(s.name, err)
+		if p.Row[s.slot], err = s.evaluate(p.Row); err != nil && bad == nil {
+			bad = unfit(s.name, err)
 		}
 	}
-	return nil
+	return bad
 }
 
 var errNull = &convert.Misfit{Reason: "the value is NULL and the column is NOT NULL", Fix: "give it a value with COALESCE in a transform, or let the column take NULL"}
@@ -216,7 +217,7 @@ var errNull = &convert.Misfit{Reason: "the value is NULL and the column is NOT N
 func (p *Program) AppendKey(dst []byte) ([]byte, *Unfit) {
 	start, size := len(dst), p.fixedKeySize
 	if bad := p.run(p.keySteps); bad != nil {
-		return p.appendStandIn(dst), bad
+		return p.appendStandIn(dst, false), bad
 	}
 	for i := range p.key {
 		f := &p.key[i]
@@ -231,20 +232,29 @@ func (p *Program) AppendKey(dst []byte) ([]byte, *Unfit) {
 			}
 		}
 		if err != nil {
-			return p.appendStandIn(dst[:start]), unfit(f.Name, err)
+			return p.appendStandIn(dst[:start], true), unfit(f.Name, err)
 		}
 	}
 	return dst, nil
 }
 
-func (p *Program) appendStandIn(dst []byte) []byte {
+// appendStandIn spells a key that does not fit by its parts as the rules made them, since it is
+// saved in the sink, and the source's values may be hidden. If they could not be made, it only tells rows apart.
+func (p *Program) appendStandIn(dst []byte, computed bool) []byte {
 	const shown = 60
 	dst = append(dst, '!')
 	hash := sha256.New()
-	for _, slot := range p.KeyInputs {
-		value := p.Row[slot]
-		_, _ = fmt.Fprintf(hash, "%t%q", value == nil, value)
-		dst = fmt.Appendf(dst, "%s=%.*q ", p.Table.Columns[slot].Name, shown, value)
+	for _, f := range p.key {
+		slots := []int{f.slot}
+		if !computed && p.slots[f.slot].evaluator != nil && f.Origin == 0 {
+			slots = p.slots[f.slot].reads
+			dst = fmt.Appendf(dst, "%s=? ", f.Name)
+		} else {
+			dst = fmt.Appendf(dst, "%s=%.*q ", f.Name, shown, p.Row[f.slot])
+		}
+		for _, slot := range slots {
+			_, _ = fmt.Fprintf(hash, "%t%q", p.Row[slot] == nil, p.Row[slot])
+		}
 	}
 	return fmt.Appendf(dst, "(%x)", hash.Sum(nil)[:8])
 }

@@ -41,16 +41,16 @@ func (p *Program) KeyValues(key []byte) (change.Row, error) {
 	values := make(change.Row, len(p.key))
 	for i, f := range p.key {
 		raw := members[f.column.Name]
-		switch values[i] = raw; {
-		case raw[0] == '"':
+		switch values[i] = raw; raw[0] {
+		case '"':
 			var text string
 			if err := json.Unmarshal(raw, &text); err != nil {
 				return nil, err
 			}
 			values[i] = []byte(text)
-		case raw[0] == 't':
+		case 't':
 			values[i] = []byte("1")
-		case raw[0] == 'f':
+		case 'f':
 			values[i] = []byte("0")
 		}
 	}

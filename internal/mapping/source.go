@@ -21,6 +21,8 @@ const (
 	timeOffset
 )
 
+const tableNameColumn = "__table_name__"
+
 var textType = change.Type{Kind: change.Text}
 
 // addSourceColumns gives a slot to all that an expression may name, and returns what a star means.
@@ -50,7 +52,7 @@ func (m *Mapping) addSourceColumns() (starred []Output) {
 	}
 	constant("__namespace_name__", namespace)
 	constant("__schema_name__", name.Schema)
-	constant("__table_name__", name.Name)
+	constant(tableNameColumn, name.Name)
 	constant("database_name", source.Database)
 	constant("schema_name", name.Schema)
 	constant("table_name", name.Name)

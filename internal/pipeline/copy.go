@@ -66,7 +66,7 @@ func (w *worker) advanceCopy(ctx context.Context) (pause, error) {
 			return pause{time: wait}, err
 		}
 		if l.CatchingUp = false; l.Building() {
-			l.Steps, w.planned = []state.Step{{Kind: state.Swap, From: l.Target.Name.Name}}, -1
+			l.Steps, w.planned = []state.Step{{Kind: state.Swap, From: l.Target.Name.Name, Keep: w.keepsRows() || len(l.History.Columns) > 0}}, -1
 		}
 		w.log.Info("the table has caught up")
 		w.commit()
@@ -140,7 +140,7 @@ func (w *worker) measure(ctx context.Context, flows []*state.Flow) error {
 			return err
 		} else if empty {
 			l.Check = state.CheckNothing
-			l.History.ForgetRows()
+			w.noteKept(0)
 		}
 	}
 	w.log.Info("copying", "source", flows[0].Table.Names()[0], "reason", flows[0].Copy.Reason)
@@ -163,7 +163,7 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 	wave := &scan.Wave{Source: w.source, Jobs: jobs, Turns: w.copyTurns, Limit: waveLimit, Stop: w.stopping, Visitor: func() scan.Visitor {
 		mu.Lock()
 		defer mu.Unlock()
-		c := &copier{worker: w, jobs: jobs, shipment: w.newShipment(ctx, w.budget.copyBody, &w.counters.copied)}
+		c := &copier{worker: w, jobs: jobs, shipment: w.newShipment(ctx, w.copyBody, &w.counters.copied)}
 		shipments = append(shipments, c.shipment)
 		return c
 	}}

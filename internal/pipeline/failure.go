@@ -38,6 +38,9 @@ func passing(err error) bool {
 
 // failed judges an error, and says how long to wait before trying again.
 func (w *worker) failed(ctx context.Context, err error) time.Duration {
+	if errors.Is(err, batch.ErrNewShape) && w.awaitCatalog(ctx) == nil {
+		return 0
+	}
 	if w.failures++; w.failures == 1 {
 		w.failingFrom = time.Now()
 	}
@@ -45,12 +48,14 @@ func (w *worker) failed(ctx context.Context, err error) time.Duration {
 	switch {
 	case errors.Is(err, errStopping):
 		return 0
-	case errors.Is(err, batch.ErrNewShape) || errors.Is(err, postgres.ErrShapeChanged):
+	case errors.Is(err, postgres.ErrShapeChanged):
 		_ = w.awaitCatalog(ctx) // if it fails, so does the next try
 		return backoff(w.failures, time.Second) - backoff(1, time.Second)
 	case errors.Is(err, postgres.ErrLocked):
 		w.waitFor("a lock that another session holds on the source table")
 		return 100 * time.Millisecond
+	case errors.Is(err, errStalled):
+		w.copyBody = max(w.copyBody/2, 1<<20)
 	case starrocks.OutcomeOf(err) == starrocks.Miscounted:
 		w.recopy("StarRocks loaded another number of rows than were sent")
 	case starrocks.ClassOf(err) == starrocks.SlowDown:

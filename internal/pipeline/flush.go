@@ -96,14 +96,22 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		return err
 	}
 	trimmed := w.mostChanges > 0 && b.Trim(w.mostChanges)
+	if w.retryChanges > 0 {
+		b.Trim(w.retryChanges)
+		w.retryChanges = 0
+	}
+	skip := w.cfg.Source.Skip
 	if w.record.Copying() {
+		skip.Update = false // a scan misses a row that an update moves, and counts on the stream for it
 		if err := w.gate(ctx, b); err != nil {
 			return err
 		}
 	}
 	follows := plan.FollowsTruncate(w.cfg)
-	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: w.cfg.Source.Skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
+	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
+		// A longer batch could end in a shape that is newer again, and so on for ever.
+		_ = b.Each(func(*lane.Change) error { w.retryChanges++; return nil })
 		// No catalog can show the shape before its transaction is visible.
 		return errors.Join(err, w.gate(ctx, b))
 	}
@@ -127,10 +135,11 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	if w.check != nil {
 		ship.Touch = w.check.touch
 	}
-	err = ship.end(w.builder.Write(&ship.Writer, &finder{worker: w, ctx: ctx, batch: b}))
-	if err != nil {
+	find := &finder{worker: w, ctx: ctx, batch: b}
+	if err := ship.end(w.builder.Write(&ship.Writer, find)); err != nil {
 		return w.checkUnfit(err)
 	}
+	w.passedOver(find.obsolete)
 	if w.mostChanges > 0 && ship.bytes < w.budget.batchBody/3 {
 		if w.mostChanges *= 2; !trimmed {
 			w.mostChanges = 0
@@ -151,19 +160,24 @@ func (w *worker) mayEmpty() bool {
 	return !w.keepsRows() && !slices.ContainsFunc(w.record.Flows, func(f *state.Flow) bool { return f.Stopped != nil && len(f.Outputs) > 0 })
 }
 
-// heed does what a batch calls for beside its load. The record is committed before the batch can be done.
-func (w *worker) heed(ctx context.Context, outcome batch.Outcome, followsTruncate bool) error {
+// passedOver makes up for changes of some tables that could not be loaded.
+func (w *worker) passedOver(tables []uint32) {
 	l := w.record
-	for _, oid := range outcome.Unreadable {
-		const reason = "a change could not be read by the table's known shapes"
-		// A copy that has yet to begin makes up for it, though it may have been a delete.
+	for _, oid := range tables {
+		// A copy that has yet to begin brings the row, though the change may have been a delete.
 		if f := l.Flow(oid); f.Copy.Due() && !f.Copy.Measured || f.Table.Partitioned && plan.AwaitsCopy(l) {
 			l.Check = max(l.Check, state.CheckKeys)
 			w.commit()
 		} else if f.Active() {
-			w.recopy(reason, f)
+			w.recopy("a change could not be read by the table's known shapes", f)
 		}
 	}
+}
+
+// heed does what a batch calls for beside its load. The record is committed before the batch can be done.
+func (w *worker) heed(ctx context.Context, outcome batch.Outcome, followsTruncate bool) error {
+	l := w.record
+	w.passedOver(outcome.Unreadable)
 	if outcome.Truncated && !followsTruncate {
 		l.History.Truncated = true
 		w.commit()

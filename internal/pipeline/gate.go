@@ -51,6 +51,8 @@ type finder struct {
 	ctx context.Context
 	// batch is nil once it has passed the gate, or if there is none.
 	batch *lane.Batch
+	// obsolete are the tables in which some rows could not be sought.
+	obsolete []uint32
 }
 
 func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
@@ -73,7 +75,11 @@ func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, s
 	if err := f.source.AwaitDurable(f.ctx, reader.Moment); err != nil {
 		return err
 	}
-	return reader.Lookup(f.ctx, by, handles, slots, row, each)
+	err = reader.Lookup(f.ctx, by, handles, slots, row, each)
+	if errors.Is(err, postgres.ErrObsoleteKey) {
+		f.obsolete, err = append(f.obsolete, table.OID), nil
+	}
+	return err
 }
 
 func (f *finder) InSink(p *mapping.Program, keys []change.Row, each func(change.Row) error) error {

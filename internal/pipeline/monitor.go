@@ -120,12 +120,18 @@ func (m *Monitor) Snapshot() Snapshot {
 // tables says how each table stands.
 func (s *session) tables() []plan.TableStatus {
 	s.mu.Lock()
-	assignment, lanes := s.assignment, map[change.TableName]*state.Lane{}
+	assignment, lanes := s.assignment, s.records()
+	s.mu.Unlock()
+	return plan.Report(s.cfg, assignment, lanes, nil)
+}
+
+// records are the lanes' records as last committed. The caller holds the lock.
+func (s *session) records() map[change.TableName]*state.Lane {
+	lanes := make(map[change.TableName]*state.Lane, len(s.workers))
 	for name, w := range s.workers {
 		lanes[name] = w.published
 	}
-	s.mu.Unlock()
-	return plan.Report(s.cfg, assignment, lanes, nil)
+	return lanes
 }
 
 func (m *Monitor) attach(s *session) {

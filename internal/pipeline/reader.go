@@ -150,15 +150,14 @@ func (s *session) victim(waitingSince time.Time) (victim *worker) {
 func (s *session) keepAlive(ctx context.Context) error {
 	ticker := time.NewTicker(reportInterval)
 	defer ticker.Stop()
-	for reports := 1; ; reports++ {
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
 		case <-s.report:
 		}
-		// Asking for a reply now and then tells a quiet server from a dead link.
-		if err := s.stream.Report(change.LSN(s.acknowledged.Load()), reports%10 == 0); err != nil {
+		if err := s.stream.Report(change.LSN(s.acknowledged.Load())); err != nil {
 			return err
 		}
 	}

@@ -176,7 +176,7 @@ func (s *session) drain(ctx context.Context) error {
 	}
 	position := change.LSN(s.acknowledged.Load())
 	for {
-		if err := s.stream.Report(position, false); err != nil {
+		if err := s.stream.Report(position); err != nil {
 			return err
 		}
 		if slot, err := s.source.Slot(ctx); err != nil || slot.Confirmed >= position {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/batch"
+	"walrock/internal/courier"
 	"walrock/internal/plan"
 	"walrock/internal/starrocks"
 )
@@ -41,7 +42,9 @@ func (w *worker) newShipment(ctx context.Context, limit int64, rows *atomic.Int6
 		s.bytes, s.inFlight = s.bytes+body.Size, done
 		go func() {
 			err := w.courier.Send(ctx, load)
-			if err == nil {
+			if errors.Is(err, courier.ErrUnsettled) {
+				w.fail(err) // the next session fences this one's labels
+			} else if err == nil {
 				rows.Add(int64(body.Rows))
 				w.counters.loads.Add(1)
 				w.counters.bytes.Add(body.Size)

@@ -209,7 +209,7 @@ func (s *session) fenceAll(ctx context.Context, store state.Store) (*state.Saved
 		for _, other := range saved.Owners {
 			for database := range other.Counters {
 				if fence := [2]string{other.Prefix, database}; !fenced[fence] {
-					if err := s.courier.Fence(ctx, other, database); err != nil {
+					if err := s.fence(ctx, other, database); err != nil {
 						return nil, err
 					}
 					fenced[fence] = true
@@ -221,6 +221,19 @@ func (s *session) fenceAll(ctx context.Context, store state.Store) (*state.Saved
 			return saved, nil
 		}
 	}
+}
+
+func (s *session) fence(ctx context.Context, owner *state.Owner, database string) error {
+	if database != s.store.Database {
+		// A database that is gone can take no load.
+		if databases, err := s.sink.Databases(ctx); err != nil || !slices.Contains(databases, database) {
+			return err
+		}
+		if err := (state.Store{Sink: s.sink, Database: database}).CreateTable(ctx, s.cfg.Sink.TableProperties); err != nil {
+			return err
+		}
+	}
+	return s.courier.Fence(ctx, owner, database)
 }
 
 // launch saves the state that the session starts from, and makes the saver and the workers.

@@ -58,6 +58,9 @@ func (v *supervisor) run(ctx context.Context) error {
 		}
 		v.deliver(ctx, nil)
 		slot, err := v.source.Slot(ctx)
+		if err == nil && slot.HolderPID != int32(v.stream.PID) {
+			err = errDeposed // PostgreSQL has given up on a link that is dead
+		}
 		if err != nil {
 			return err
 		}
@@ -135,6 +138,7 @@ func (v *supervisor) deliver(ctx context.Context, requests []*state.Request) {
 	}
 	if s.assignment != v.assignment {
 		s.assignment = v.assignment
+		s.assignment.Guard(s.cfg, s.records())
 		for name := range s.assignment.Lanes {
 			if s.workers[name] == nil {
 				s.addWorker(&state.Lane{Name: name, Position: s.board.Reached()})

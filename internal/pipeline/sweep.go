@@ -3,6 +3,7 @@ package pipeline
 import (
 	"bytes"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -28,7 +29,7 @@ type sweeper struct {
 func (w *worker) sweep(ctx context.Context) (err error) {
 	defer w.hold()()
 	l, c := w.record, w.check
-	s := &sweeper{finder: &finder{worker: w, ctx: ctx}, removes: l.Prune || !w.keepsRows(), ship: w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)}
+	s := &sweeper{finder: &finder{worker: w, ctx: ctx}, removes: l.Prune || !w.keepsRows() || l.Building() && !w.softDeletes(), ship: w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)}
 	for _, flow := range w.flows {
 		s.program = flow.Program
 	}
@@ -53,10 +54,8 @@ func (w *worker) sweep(ctx context.Context) (err error) {
 	if err = s.ship.end(err); err != nil {
 		return err
 	}
-	if l.History.Rows = s.kept; s.kept == 0 {
+	if w.noteKept(s.kept); l.Prune {
 		l.History.ForgetRows()
-	}
-	if l.Prune {
 		l.History.Tables = nil
 	}
 	for _, f := range l.Flows {
@@ -67,6 +66,25 @@ func (w *worker) sweep(ctx context.Context) (err error) {
 	w.abandonCheck()
 	w.commit()
 	return w.absorb(s.ship)
+}
+
+// noteKept records how many rows the sink has that the source lacks. While a new table
+// is being built the history is in the old one, of which that says nothing.
+func (w *worker) noteKept(rows int64) {
+	if l := w.record; !l.Building() {
+		if l.History.Rows = rows; rows == 0 {
+			l.History.ForgetRows()
+		}
+	}
+}
+
+// keepsRows reports whether a row that the source lacks may be one that is meant to stay.
+func (w *worker) keepsRows() bool {
+	return w.record.History.HasRows() || w.cfg.Source.Skip.Delete || w.softDeletes()
+}
+
+func (w *worker) softDeletes() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(w.mappings)), func(m *mapping.Mapping) bool { return m.SoftDelete })
 }
 
 func (s *sweeper) extra(key []byte) error {

@@ -57,9 +57,13 @@ type worker struct {
 	grewAt     time.Time
 	// mostChanges shortens batches whose bodies would be too large. Zero is no limit.
 	mostChanges int
-	approach    *approach
-	check       *check
-	approached  bool // for a check
+	// retryChanges is the length of the batch that waited for a catalog.
+	retryChanges int
+	// copyBody is the size of a copy's loads, which shrinks where they stall.
+	copyBody   int64
+	approach   *approach
+	check      *check
+	approached bool // for a check
 	// turn is where the worker has just taken a turn, if anywhere.
 	turn     chan struct{}
 	failures int
@@ -73,7 +77,7 @@ func (s *session) addWorker(record *state.Lane) *worker {
 	record.Waiting = ""
 	w := &worker{session: s, log: s.log.With("table", record.Name), item: record.Item(), counters: s.monitor.countersOf(record.Name),
 		disk: keys.Scratch{Dir: s.cfg.Pipeline.TempDir}, wake: newSignal(), news: newSignal(),
-		record: record, published: record.Clone(), planned: -1, progressed: time.Now()}
+		record: record, published: record.Clone(), planned: -1, copyBody: s.budget.copyBody, progressed: time.Now()}
 	w.queue = s.board.Add(record.Position, &w.disk, w.wake.send)
 	s.workers[record.Name] = w
 	return w

@@ -210,15 +210,18 @@ func (p *planner) continueFlow(f *state.Flow, source Source) {
 		}
 	}
 	reason := unseenChange(before, now, source.Mapping)
-	switch rewritten := before.FileNode != now.FileNode; {
+	rewritten := before.FileNode != now.FileNode
+	if rewritten && !FollowsTruncate(p.Config) {
+		// It may have been a TRUNCATE that the stream will never show. The count tells.
+		l.History.Truncated, l.Check = true, max(l.Check, state.CheckKeys)
+	}
+	switch {
 	case interrupted:
 		reason = "its changes were not followed for a time"
 	case f.Rows != source.Mapping.Rows:
 		reason = "its filter changed"
 	case reason == "" && rewritten && f.Copy.Due():
 		reason = "it was rewritten during the copy"
-	case rewritten && !now.Tracked && !FollowsTruncate(p.Config):
-		l.History.Truncated = true
 	}
 	if reason != "" {
 		Recopy(l, f, reason)

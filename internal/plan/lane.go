@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"walrock/internal/change"
 	"walrock/internal/config"
@@ -193,7 +194,10 @@ func (p *planner) create(name change.TableName, key []string, columns []*column,
 	if name == l.Name {
 		l.History = state.History{Tables: l.History.Tables}
 	}
-	l.Target, l.Partitions, l.Check, l.Collisions = p.sink, nil, state.CheckNothing, 0
+	if l.Prune {
+		l.History.ForgetRows()
+	}
+	l.Target, l.Partitions, l.Check, l.Prune, l.Collisions = p.sink, nil, state.CheckNothing, false, 0
 	l.Steps = []state.Step{{Kind: state.Create}}
 }
 
@@ -250,6 +254,7 @@ func truncated(before, now map[string]int64) bool {
 // planOpening spares the copies of a new pipeline that is not to make them.
 func (p *planner) planOpening([]*column) *change.Problem {
 	l := p.lane
+	collide := sync.OnceValue(func() bool { return len(Colliding(p.Sources, p.sink)) > 0 })
 	for _, f := range p.flows {
 		switch {
 		case f.before != nil || f.Table.Partitioned:
@@ -258,10 +263,8 @@ func (p *planner) planOpening([]*column) *change.Problem {
 			f.Copy, f.Uncopied, l.Check, l.From = state.Copy{}, l.Opening == state.StreamOnly, state.CheckValues, 0
 		case l.Opening == state.StreamOnly:
 			f.Copy, f.Uncopied = state.Copy{}, true
-		case p.first || p.Sink == nil:
-			if len(Colliding(p.Sources)) > 0 {
-				l.Check = max(l.Check, state.CheckKeys) // to learn whether they do
-			}
+		case collide():
+			l.Check = max(l.Check, state.CheckKeys) // to learn whether they do
 		}
 	}
 	l.Opening = ""

@@ -40,6 +40,9 @@ func (p *planner) matchColumns() (columns []*column) {
 	for _, f := range p.flows {
 		for i, was := range pastOutputs(f) {
 			o := f.mapping.Outputs[i]
+			if o.Implied && p.Sink != nil && !Created(p.Sink) && p.Sink.Column(o.Name) == nil && !p.lane.Forced {
+				continue
+			}
 			c := byName[fold(o.Name)]
 			if c == nil {
 				c = &column{name: o.Name}
@@ -130,16 +133,16 @@ func (p *planner) checkPolicy(columns []*column) *change.Problem {
 	if p.Config.Schema.Behavior != config.Exception || p.lane.Forced {
 		return nil
 	}
-	same := map[*flow]int{}
+	same, all := map[*flow]int{}, map[*flow]int{}
 	for _, c := range columns {
 		for _, feed := range c.feeds {
-			if feed.was != nil && feed.was.Name == feed.Name && feed.was.Type.Equal(feed.want) {
+			if all[feed.flow]++; feed.was != nil && feed.was.Name == feed.Name && feed.was.Type.Equal(feed.want) {
 				same[feed.flow]++
 			}
 		}
 	}
 	for _, f := range p.flows {
-		if f.before != nil && (same[f] != len(f.Outputs) || same[f] != len(f.mapping.Outputs)) {
+		if f.before != nil && (same[f] != len(f.Outputs) || same[f] != all[f]) {
 			return change.Problemf("the columns of %s changed, and schema.change.behavior is exception", f.Table.Name).
 				Fixf("run walrock resync for this table to accept the change, or choose lenient")
 		}

@@ -230,14 +230,14 @@ func laneNotes(l *state.Lane, sources []Source) (notes []string) {
 	if slices.ContainsFunc(sources, func(s Source) bool { return s.Mapping != nil && s.Mapping.SoftDelete }) {
 		notes = append(notes, "the sink keeps soft-deleted rows")
 	}
-	if colliding := Colliding(sources); len(colliding) > 0 {
+	if colliding := Colliding(sources, l.Target); len(colliding) > 0 {
 		notes = append(notes, CollisionRisk(colliding).Error())
 	}
 	return notes
 }
 
-// Colliding names the sources of one sink table whose rows could have the same key.
-func Colliding(sources []Source) (names []string) {
+// Colliding names the sources of one sink table whose rows could have the same key. The sink table may be nil.
+func Colliding(sources []Source, sink *change.SinkTable) (names []string) {
 	// Rows are told apart by the constants in their key, and within one key's table by the table itself.
 	groups := map[string][]string{}
 	for _, s := range sources {
@@ -246,11 +246,15 @@ func Colliding(sources []Source) (names []string) {
 		}
 		var constants string
 		for _, name := range s.Mapping.Key {
-			if o := s.Mapping.Output(name); len(o.Inputs) == 0 {
+			if o := s.Mapping.Output(name); len(o.Inputs) == 0 && (sink == nil || hasName(sink.Key, name)) {
 				constants += o.Formula
 			}
 		}
-		groups[constants] = append(groups[constants], s.Table.Names()[0].String())
+		name := s.Table.Names()[0]
+		if s.Table.LocalKey {
+			name = s.Table.Name
+		}
+		groups[constants] = append(groups[constants], name.String())
 	}
 	for _, group := range groups {
 		if slices.Sort(group); len(slices.Compact(slices.Clone(group))) > 1 {

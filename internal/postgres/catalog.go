@@ -40,6 +40,8 @@ type Table struct {
 	parent    uint32
 	attached  string // changes when the table is attached as a partition or moves to a schema
 	identity  string
+	// partitionBy are a partitioned table's partition columns, with zero for an expression.
+	partitionBy []int16
 }
 
 // Selector says whether a table is wanted, given its ancestors' names and its own.
@@ -85,7 +87,8 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 			c.relfilenode, c.relnatts, c.relreplident::text, c.relnamespace,
 			coalesce(i.inhparent, 0), coalesce(i.xmin::text, ''),
 			coalesce(has_table_privilege(c.oid, 'SELECT'), false), coalesce(has_schema_privilege(n.oid, 'USAGE'), false),
-			c.relrowsecurity AND row_security_active(c.oid), pg_has_role(c.relowner, 'USAGE')
+			c.relrowsecurity AND row_security_active(c.oid), pg_has_role(c.relowner, 'USAGE'),
+			(SELECT (partattrs::int2[])[0:] FROM pg_partitioned_table WHERE c.relkind = 'p' AND partrelid = c.oid)
 		FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 			LEFT JOIN pg_inherits i ON c.relispartition AND i.inhrelid = c.oid
 		WHERE (c.relkind IN ('r', 'p') OR c.relkind = 'f' AND c.relispartition) AND c.relpersistence <> 't'
@@ -93,9 +96,10 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 		ORDER BY c.oid`, nil,
 		[]any{&t.OID, &t.Name.Schema, &t.Name.Name, &t.Partitioned, &t.Foreign, &t.Unlogged,
 			&t.FileNode, &t.LastNum, &t.identity, &t.namespace, &t.parent, &t.attached,
-			&t.Readable, &t.SchemaUsable, &t.RowSecurity, &t.Owned},
+			&t.Readable, &t.SchemaUsable, &t.RowSecurity, &t.Owned, &t.partitionBy},
 		func() {
 			table := t
+			t.partitionBy = nil
 			table.FullIdentity = t.identity == "f"
 			all = append(all, &table)
 			byOID[t.OID] = &table
@@ -229,9 +233,18 @@ func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID m
 			}
 			if !slices.ContainsFunc(i.columns, unfit) {
 				t.Key, t.KeyOID, t.Deferrable = i.columns, i.oid, !i.immediate
+				t.LocalKey = slices.ContainsFunc(t.Parents, func(parent uint32) bool { return !t.keyCovers(byOID[parent]) })
 				break
 			}
 		}
 	}
 	return err
+}
+
+// keyCovers reports whether the key has every column that a table above is partitioned by.
+func (t *Table) keyCovers(parent *Table) bool {
+	return !slices.ContainsFunc(parent.partitionBy, func(num int16) bool {
+		by := parent.Column(num)
+		return by == nil || !slices.ContainsFunc(t.Key, func(key int16) bool { return t.Column(key).Name == by.Name })
+	})
 }

@@ -38,6 +38,8 @@ var (
 	ErrUndecodable = errors.New("the publication did not exist at the slot's position")
 	// ErrShapeChanged means that a table is no longer as the caller described it.
 	ErrShapeChanged = errors.New("the table has changed since the catalog was read")
+	// ErrObsoleteKey means that a key to look up is no longer a value of its column's type.
+	ErrObsoleteKey = errors.New("a key is no longer valid for its column")
 	// ErrLocked means that someone holds a lock that shuts out readers.
 	ErrLocked = errors.New("the table is locked by another session")
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -160,7 +161,11 @@ func (r *Reader) Lookup(ctx context.Context, keySlots []int, keys []change.Row, 
 		column := r.table.Columns[slot]
 		arrays = append(arrays, fmt.Sprintf("$%d::text[]", k+1))
 		names = append(names, fmt.Sprintf("k%d", k))
-		matches = append(matches, fmt.Sprintf("t.%s = u.k%d::%s", Quote(column.Name), k, column.SQLType))
+		equals := "=" // which alone can use an index
+		if slices.ContainsFunc(keys, func(key change.Row) bool { return key[k] == nil }) {
+			equals = "IS NOT DISTINCT FROM"
+		}
+		matches = append(matches, fmt.Sprintf("t.%s %s u.k%d::%s", Quote(column.Name), equals, k, column.SQLType))
 	}
 	sql := fmt.Sprintf("SELECT u.n, %s FROM unnest(%s) WITH ORDINALITY u(%s, n) JOIN %s t ON %s",
 		r.selectList(slots), strings.Join(arrays, ", "), strings.Join(names, ", "), r.from(), strings.Join(matches, " AND "))
@@ -183,6 +188,9 @@ func (r *Reader) Lookup(ctx context.Context, keySlots []int, keys []change.Row, 
 		}
 	}
 	_, err := result.Close()
+	if class := code(err); strings.HasPrefix(class, "22") || strings.HasPrefix(class, "23") { // its message would quote the key
+		return ErrObsoleteKey
+	}
 	return r.source.explain(err)
 }
 
@@ -192,6 +200,10 @@ func textArray(rows []change.Row, column int) []byte {
 	for i, row := range rows {
 		if i > 0 {
 			array = append(array, ',')
+		}
+		if row[column] == nil {
+			array = append(array, "NULL"...)
+			continue
 		}
 		array = append(array, '"')
 		for _, b := range row[column] {

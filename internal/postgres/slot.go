@@ -88,8 +88,10 @@ func (s *Source) dropSlot(ctx context.Context, name string) error {
 // Holder identifies the walsender that holds the slot, provided that it has this
 // process id. It is empty otherwise. An id alone can come round again after a restart.
 func (s *Source) Holder(ctx context.Context, pid uint32) (holder string, err error) {
-	err = s.queryRow(ctx, `SELECT coalesce((
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	err = s.watch.QueryRow(ctx, `SELECT coalesce((
 		SELECT a.pid || ' ' || a.backend_start FROM pg_replication_slots s, pg_stat_get_activity($2) a
-		WHERE s.slot_name = $1 AND s.active_pid = a.pid), '')`, []any{s.options.Slot, pid}, &holder)
-	return holder, err
+		WHERE s.slot_name = $1 AND s.active_pid = a.pid), '')`, s.options.Slot, pid).Scan(&holder)
+	return holder, s.explain(err)
 }

@@ -50,8 +50,9 @@ type Options struct {
 // Source is one PostgreSQL database.
 type Source struct {
 	options Options
-	// Readers have a pool of their own, since one may wait on a control query.
-	control, readers *pgxpool.Pool
+	// Readers have a pool of their own, since one may wait on a control query. So has
+	// the question of who holds the slot, since every load waits on that.
+	control, readers, watch *pgxpool.Pool
 
 	version                     int
 	pageSize                    int64
@@ -76,12 +77,12 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 	readers.ConnConfig.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
 		return pgproto3.NewFrontend(bufio.NewReaderSize(r, 256<<10), w)
 	}
-	if s.control, err = pgxpool.NewWithConfig(ctx, config); err != nil {
-		return nil, err
-	}
-	if s.readers, err = pgxpool.NewWithConfig(ctx, readers); err != nil {
-		s.control.Close()
-		return nil, err
+	watch := config.Copy()
+	watch.MaxConns = 1
+	for pool, config := range map[**pgxpool.Pool]*pgxpool.Config{&s.control: config, &s.readers: readers, &s.watch: watch} {
+		if *pool, err = pgxpool.NewWithConfig(ctx, config); err != nil { // only for a size below one
+			return nil, err
+		}
 	}
 	return s, nil
 }
@@ -90,6 +91,7 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 func (s *Source) Close() {
 	s.readers.Close()
 	s.control.Close()
+	s.watch.Close()
 }
 
 // Version is the server's server_version_num.

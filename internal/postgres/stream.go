@@ -18,9 +18,6 @@ import (
 
 const (
 	streamBuffer = 512 << 10
-	// silenceLimit is how long a server may ignore status messages that ask for a reply. A
-	// walsender that is busy skipping a large transaction answers every 30 s by default.
-	silenceLimit = 2 * time.Minute
 	writeTimeout = 5 * time.Second
 	// largestMessage is PostgreSQL's own limit.
 	largestMessage = 1 << 30
@@ -66,6 +63,7 @@ func newStream(ctx context.Context, pg *pgconn.PgConn) (*Stream, error) {
 }
 
 // Receive waits for more bytes. What Dispatch handed out before is no longer valid.
+// It has no time limit, since a busy walsender can be silent for long. A dead link shows in Holder.
 func (s *Stream) Receive() error {
 	pending := s.buffer[s.next:]
 	need := streamBuffer
@@ -87,9 +85,6 @@ func (s *Stream) Receive() error {
 		return nil
 	}
 	s.pacer.wait()
-	if err := s.conn.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
-		return err
-	}
 	n, err := s.conn.Read(s.buffer[len(s.buffer):cap(s.buffer)])
 	s.buffer = s.buffer[:len(s.buffer)+n]
 	s.pacer.observe(n)
@@ -155,16 +150,13 @@ func streamError(body []byte) error {
 
 // Report tells the server that we are alive, and that it may forget everything
 // before acknowledged. Zero acknowledges nothing.
-func (s *Stream) Report(acknowledged change.LSN, wantReply bool) error {
+func (s *Stream) Report(acknowledged change.LSN) error {
 	message := []byte{'d', 0, 0, 0, 38, 'r'}
 	for range 3 { // written, flushed, applied
 		message = binary.BigEndian.AppendUint64(message, uint64(acknowledged))
 	}
 	message = binary.BigEndian.AppendUint64(message, uint64(time.Now().UnixMicro()-epochMicros))
-	if message = append(message, 0); wantReply {
-		message[len(message)-1] = 1
-	}
-	return s.write(message)
+	return s.write(append(message, 0)) // no reply is wanted
 }
 
 func (s *Stream) write(message []byte) error {

@@ -104,6 +104,8 @@ type Step struct {
 	// Column is as it will be. From is its name before a rename.
 	Column change.SinkColumn `json:"column,omitzero"`
 	From   string            `json:"from,omitempty"`
+	// Keep means that the table that a swap replaces holds history.
+	Keep bool `json:"keep,omitempty"`
 }
 
 // StepKind is what a Step does.

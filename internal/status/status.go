@@ -92,6 +92,7 @@ func (l *Look) Again(ctx context.Context) (*Look, error) {
 	if next.Saved == nil {
 		return next, ctx.Err()
 	}
+	next.Assignment.Guard(cfg, next.Saved.Lanes)
 	return next, next.judgeHalt(ctx)
 }
 
