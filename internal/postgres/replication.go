@@ -3,8 +3,10 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -27,6 +29,7 @@ type Replication struct {
 	Cluster Cluster
 	source  *Source
 	conn    *pgconn.PgConn
+	socket  net.Conn
 }
 
 // Replicate opens a replication connection and identifies the cluster.
@@ -39,11 +42,16 @@ func (s *Source) Replicate(ctx context.Context) (*Replication, error) {
 		// We report every second, so a longer silence is a dead host, whose standby should not wait a minute.
 		config.RuntimeParams["wal_sender_timeout"] = "8s"
 	}
-	conn, err := pgconn.ConnectConfig(ctx, &config)
-	if err != nil {
+	r := &Replication{source: s}
+	config.DialFunc = dialBuffered(config.DialFunc, func(socket net.Conn) {
+		if r.conn == nil { // a later one only carries a request to cancel
+			r.socket = socket
+		}
+	})
+	var err error
+	if r.conn, err = pgconn.ConnectConfig(ctx, &config); err != nil {
 		return nil, s.explain(err)
 	}
-	r := &Replication{source: s, conn: conn}
 	if err := r.identify(ctx); err != nil {
 		r.Close()
 		return nil, s.explain(err)
@@ -114,6 +122,23 @@ func (r *Replication) identify(ctx context.Context) error {
 	return nil
 }
 
+// fitBuffer gives the socket the receive buffer that the pacer needs.
+func (r *Replication) fitBuffer(ctx context.Context) error {
+	roundTrip := time.Hour
+	for range 4 {
+		began := time.Now()
+		if _, err := r.command(ctx, "SHOW wal_level", 1); err != nil {
+			return err
+		}
+		roundTrip = min(roundTrip, time.Since(began))
+	}
+	socket, isTCP := r.socket.(*net.TCPConn)
+	if size, ok := receiveBuffer(roundTrip); ok && isTCP {
+		return socket.SetReadBuffer(size)
+	}
+	return nil
+}
+
 // Start takes the slot and streams from its confirmed position. It returns
 // ErrSlotActive if the slot is held.
 func (r *Replication) Start(ctx context.Context) (*Stream, error) {
@@ -127,6 +152,9 @@ func (r *Replication) Start(ctx context.Context) (*Stream, error) {
 		if err := r.conn.Exec(ctx, "ALTER_REPLICATION_SLOT "+Quote(o.Slot)+" (FAILOVER true)").Close(); err != nil {
 			return nil, r.source.explain(err)
 		}
+	}
+	if err := r.fitBuffer(ctx); err != nil {
+		return nil, r.source.explain(err)
 	}
 	// After a slow write pgconn leaves a read pending, which would take the stream's first bytes.
 	if err := r.conn.SyncConn(ctx); err != nil {

@@ -1,16 +1,14 @@
 package postgres
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"io"
+	"net"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgproto3"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"walrock/internal/change"
@@ -74,9 +72,7 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 	readers := config.Copy()
 	readers.MaxConns = int32(max(options.Readers, 1))
 	readers.ConnConfig.RuntimeParams["enable_seqscan"] = "off" // a range of pages must never cost the whole table
-	readers.ConnConfig.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
-		return pgproto3.NewFrontend(bufio.NewReaderSize(r, 256<<10), w)
-	}
+	readers.ConnConfig.DialFunc = dialBuffered(config.ConnConfig.DialFunc, func(net.Conn) {})
 	watch := config.Copy()
 	watch.MaxConns = 1
 	for pool, config := range map[**pgxpool.Pool]*pgxpool.Config{&s.control: config, &s.readers: readers, &s.watch: watch} {

@@ -44,7 +44,7 @@ func newStream(ctx context.Context, pg *pgconn.PgConn) (*Stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn, pacer: newPacer(hijacked.Conn), buffer: make([]byte, 0, streamBuffer)}
+	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn, buffer: make([]byte, 0, streamBuffer)}
 	stop := context.AfterFunc(ctx, func() { _ = s.conn.Close() })
 	defer stop()
 	for err == nil {
@@ -84,10 +84,9 @@ func (s *Stream) Receive() error {
 	if len(s.buffer) == cap(s.buffer) {
 		return nil
 	}
-	s.pacer.wait()
+	time.Sleep(s.pacer.next(time.Now().UnixMicro()))
 	n, err := s.conn.Read(s.buffer[len(s.buffer):cap(s.buffer)])
 	s.buffer = s.buffer[:len(s.buffer)+n]
-	s.pacer.observe(n)
 	if n > 0 {
 		return nil
 	}
@@ -118,6 +117,7 @@ func (s *Stream) Dispatch(h Handler) error {
 		case !ok:
 			return nil
 		case kind == 'd' && len(body) > dataHeader && body[0] == 'w':
+			s.pacer.observe(int64(binary.BigEndian.Uint64(body[dataHeader-8:])))
 			err = s.decoder.decode(body[dataHeader:], h)
 		case kind == 'd' && len(body) == 18 && body[0] == 'k':
 			err = h.Keepalive(change.LSN(binary.BigEndian.Uint64(body[1:])), body[17] != 0)
