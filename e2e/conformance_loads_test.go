@@ -68,7 +68,7 @@ func TestConformanceOfLoads(t *testing.T) {
 			finish := s.begin(s.prepare(one))
 			s.exec("ALTER TABLE " + s.name.Name + " ADD COLUMN added INT")
 			s.must(finish())
-			s.must(s.client.AwaitAlter(s.Context(), s.name))
+			s.must(s.client.DropColumn(s.Context(), s.name, "absent")) // waits for the ALTER, and changes nothing
 			s.holds("1 | 1 | NULL")
 		},
 		"truncate_changes_partition_ids_only": func(s *specimen) {

@@ -44,7 +44,7 @@ func thirdName(purpose, name string) string {
 }
 
 func renameClause(from, to string) string {
-	return "RENAME COLUMN " + quoteName(from) + " TO " + quoteName(to)
+	return "RENAME COLUMN " + QuoteName(from) + " TO " + QuoteName(to)
 }
 
 // mostHeldNames bounds the search for a name that no renamed column holds.
@@ -87,7 +87,7 @@ func nextToAdd(table *change.SinkTable, column change.SinkColumn, addAs string) 
 		if sameValues(passing, column) {
 			return renameClause(passing.Name, column.Name), nil
 		}
-		return "DROP COLUMN " + quoteName(passing.Name), nil // left by an attempt to add something else
+		return "DROP COLUMN " + QuoteName(passing.Name), nil // left by an attempt to add something else
 	}
 	column.Name = addAs
 	return "ADD COLUMN " + newColumnDefinition(column), nil
@@ -107,7 +107,7 @@ func sameValues(a, b change.SinkColumn) bool {
 func (c *Client) DropColumn(ctx context.Context, name change.TableName, column string) error {
 	return c.explain("drop the column "+column+" of", name, c.reshape(ctx, name, func(table *change.SinkTable) (string, error) {
 		if present := table.Column(column); present != nil {
-			return "DROP COLUMN " + quoteName(present.Name), nil
+			return "DROP COLUMN " + QuoteName(present.Name), nil
 		}
 		return "", nil
 	}))

@@ -87,7 +87,7 @@ func TestAJobLeftRunningIsAwaited(t *testing.T) {
 	c, ctx := simulate(t, starsim.Options{JobDuration: 200 * time.Millisecond}), t.Context()
 	table := c.createT()
 	c.admin("ALTER TABLE shop.t MODIFY COLUMN v VARCHAR(50) NULL")
-	must(t, c.AwaitAlter(ctx, table.Name))
+	must(t, c.DropColumn(ctx, table.Name, "absent")) // it has nothing to do but wait
 	equal(t, c.shape(table.Name), "id BIGINT, v VARCHAR(50)")
 
 	var once atomic.Bool // this job gets in after the look for one

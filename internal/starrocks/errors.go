@@ -54,8 +54,6 @@ type Error struct {
 	Op      string  // what was tried, such as "load shop.orders"
 	Cause   string  // one line
 	Fix     string  // one line, or empty if there is nothing to do but retry
-	// ErrorURL is where a back end lists the rows that it rejected, values included.
-	ErrorURL string
 
 	err       error // the network's, the context's or the caller's own
 	privilege string

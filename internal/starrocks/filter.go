@@ -52,7 +52,7 @@ func (f Filter) clauses() ([]string, error) {
 	var clauses []string
 	if len(f.columns) == 1 {
 		for some := range slices.Chunk(terms, valuesPerQuery) {
-			clauses = append(clauses, " WHERE "+quoteName(f.columns[0].Name)+" IN ("+strings.Join(some, ", ")+")")
+			clauses = append(clauses, " WHERE "+QuoteName(f.columns[0].Name)+" IN ("+strings.Join(some, ", ")+")")
 		}
 		return clauses, nil
 	}
@@ -76,7 +76,7 @@ func (f Filter) term(tuple change.Row) (string, error) {
 		if len(tuple) == 1 {
 			return text, nil
 		}
-		parts[i] = quoteName(column.Name) + " = " + text
+		parts[i] = QuoteName(column.Name) + " = " + text
 	}
 	return strings.Join(parts, " AND "), nil
 }

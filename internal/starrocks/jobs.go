@@ -12,7 +12,7 @@ type alterJob struct{ id, state, message string }
 func (j alterJob) ended() bool { return j.id == "" || j.state == "FINISHED" || j.state == "CANCELLED" }
 
 func (c *Client) newestJob(ctx context.Context, name change.TableName) (alterJob, error) {
-	records, err := c.queryTable(ctx, name, "SHOW ALTER TABLE COLUMN FROM "+quoteName(name.Schema)+
+	records, err := c.queryTable(ctx, name, "SHOW ALTER TABLE COLUMN FROM "+QuoteName(name.Schema)+
 		" WHERE TableName = "+quoteText(name.Name)+" ORDER BY JobId DESC LIMIT 1")
 	if err != nil || len(records) == 0 {
 		return alterJob{}, err
@@ -20,13 +20,8 @@ func (c *Client) newestJob(ctx context.Context, name change.TableName) (alterJob
 	return alterJob{records[0]["JOBID"], records[0]["STATE"], records[0]["MSG"]}, nil
 }
 
-// AwaitAlter returns when no column change is running on the table, however the
+// awaitJob returns when no column change is running on the table, however the
 // last one ended. After the schema-change timeout it fails as Busy.
-func (c *Client) AwaitAlter(ctx context.Context, name change.TableName) error {
-	_, err := c.awaitJob(ctx, name)
-	return c.explain("wait for", name, err)
-}
-
 func (c *Client) awaitJob(ctx context.Context, name change.TableName) (job alterJob, err error) {
 	ended, err := poll(ctx, c.options.SchemaChangeTimeout, func() (bool, error) {
 		job, err = c.newestJob(ctx, name)
@@ -71,7 +66,7 @@ func (c *Client) alter(ctx context.Context, name change.TableName, clause string
 	if err == nil && job.id != before.id && job.state == "CANCELLED" {
 		e := serverError(job.message, true)
 		e.Cause = "StarRocks cancelled schema change " + job.id + ": " + e.Cause
-		return e.withFix("see SHOW ALTER TABLE COLUMN FROM %s", quoteName(name.Schema))
+		return e.withFix("see SHOW ALTER TABLE COLUMN FROM %s", QuoteName(name.Schema))
 	}
 	return err
 }

@@ -91,7 +91,7 @@ func (c *Client) OpenLoads(ctx context.Context, database, labelPrefix string) ([
 	var records []record
 	err := checkIdentifier("database", database)
 	if err == nil {
-		records, err = c.sql.query(ctx, "SHOW STREAM LOAD FROM "+quoteName(database)+" WHERE Label LIKE "+quoteText(labelPrefix+"%"))
+		records, err = c.sql.query(ctx, "SHOW STREAM LOAD FROM "+QuoteName(database)+" WHERE Label LIKE "+quoteText(labelPrefix+"%"))
 	}
 	var loads []OpenLoad
 	for _, r := range records {

@@ -14,9 +14,9 @@ func TestLoadsReachTheTable(t *testing.T) {
 		table := c.create("订 单/"+string(codec), column("id", "bigint"), column("v", "varchar(40)"), column("名", "int"))
 		c.fill(table, "first-"+string(codec), `{"id":1,"名":5}`, `{"id":2}`)
 		load := twoRows()
-		load.Table, load.Label, load.Partial = table.Name, string(codec), true
+		load.Table, load.Label = table.Name, string(codec)
 		must(t, c.connect(Options{Compression: codec}).Load(t.Context(), load))
-		equal(t, c.rows(table.Name, Filter{}), "1|private|5")
+		equal(t, c.rows(table.Name, Filter{}), "1|private|NULL")
 	}
 }
 

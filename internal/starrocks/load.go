@@ -27,8 +27,6 @@ type Load struct {
 	// AllColumns says that Columns are all of the table's, in its own spelling.
 	// Then they need not be sent when they are too many or too odd for a header.
 	AllColumns bool
-	// Partial keeps the stored values of the columns that are not listed.
-	Partial bool
 	// Body is the pieces of one JSON array. It is not changed, and not read after Load returns.
 	Body [][]byte
 	// Rows is the number of elements in the array, deletes included.
@@ -92,9 +90,9 @@ func (c *Client) headersFor(load Load) (string, error) {
 		if err := checkIdentifier("column", name); err != nil {
 			return "", err
 		}
-		columns.WriteString(quoteName(name) + ",")
+		columns.WriteString(QuoteName(name) + ",")
 	}
-	names := columns.String() + quoteName(opColumn)
+	names := columns.String() + QuoteName(opColumn)
 	tooLong := len(headers)+len(c.http.authorization)+len(names) > longestHeaders
 	unprintable := strings.ContainsFunc(names, unicode.IsControl)
 	// They are sent where they can be, so that a column added by hand gets its default and not NULL.
@@ -105,8 +103,6 @@ func (c *Client) headersFor(load Load) (string, error) {
 		return "", failure(Invalid, "the names of %d columns do not fit in StarRocks' 32 KiB of headers", len(load.Columns)).withFix(fixAllColumns)
 	case unprintable:
 		return "", failure(Invalid, "a column's name has a control character, which cannot go in a header").withFix(fixAllColumns)
-	case load.Partial:
-		headers += "partial_update: true\r\npartial_update_mode: row\r\n"
 	}
 	return headers + "columns: " + names + "\r\n", nil
 }

@@ -34,7 +34,7 @@ func TestLoadRequest(t *testing.T) {
 	follower := serve(t, redirectTo(serve(t, redirectTo("u:p@"+backEnd))))
 	client := open(t, Options{LoadHeaders: map[string]string{"Warehouse": "w", "format": "JSON"}}, follower)
 	load := twoRows()
-	load.Table.Name, load.Partial = "订 a/b+?", true
+	load.Table.Name = "订 a/b+?"
 	must(t, client.Load(t.Context(), load))
 
 	r := <-requests
@@ -46,7 +46,7 @@ func TestLoadRequest(t *testing.T) {
 	for name, want := range map[string]string{
 		"label": "l1", "columns": "`id`,`v`,`__op`", "format": "json", "strip_outer_array": "true", "strict_mode": "true",
 		"max_filter_ratio": "0", "timeout": "600", "timezone": "+00:00", "warehouse": "w", "compression": "",
-		"partial_update": "true", "partial_update_mode": "row",
+		"partial_update": "",
 	} {
 		equal(t, name+"="+strings.Join(r.Header.Values(name), ","), name+"="+want)
 	}

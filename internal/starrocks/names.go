@@ -41,7 +41,7 @@ func CheckColumnName(name string) error {
 	return checkIdentifier("column", name)
 }
 
-// checkIdentifier refuses what quoteName cannot carry.
+// checkIdentifier refuses what QuoteName cannot carry.
 func checkIdentifier(kind, name string) error {
 	switch {
 	case name == "":
@@ -74,12 +74,12 @@ func checkLabel(label string) error {
 	return nil
 }
 
-// quoteName quotes a name that has passed checkIdentifier. The doubling only
+// QuoteName quotes a name that has passed checkIdentifier. The doubling only
 // keeps any other from escaping: StarRocks would drop the backtick.
-func quoteName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+func QuoteName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
 func quoteTable(name change.TableName) string {
-	return quoteName(name.Schema) + "." + quoteName(name.Name)
+	return QuoteName(name.Schema) + "." + QuoteName(name.Name)
 }
 
 // textEscaper never doubles a quote, which StarRocks misreads next to a backslash.

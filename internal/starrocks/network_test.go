@@ -90,9 +90,10 @@ func TestBackEndConnectionIsKeptAndReplaced(t *testing.T) {
 	closed := make(chan struct{}, 8)
 	backEnd := httptest.NewUnstartedServer(succeeds)
 	backEnd.Config.ConnState = func(_ net.Conn, state http.ConnState) {
-		if state == http.StateNew {
+		switch state {
+		case http.StateNew:
 			opened.Add(1)
-		} else if state == http.StateClosed {
+		case http.StateClosed:
 			closed <- struct{}{}
 		}
 	}

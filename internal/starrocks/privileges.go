@@ -31,10 +31,10 @@ func (c *Client) GrantStatement(database string, privileges ...string) string {
 	for _, privilege := range privileges {
 		switch privilege = strings.ReplaceAll(privilege, "_", " "); privilege {
 		case "CREATE DATABASE": // creating it gives no right in it, so the grant alone would not help
-			statements = append(statements, "CREATE DATABASE "+quoteName(database)+";",
+			statements = append(statements, "CREATE DATABASE "+QuoteName(database)+";",
 				c.GrantStatement(database, append([]string{createTable}, tablePrivileges...)...))
 		case createTable:
-			statements = append(statements, "GRANT CREATE TABLE ON DATABASE "+quoteName(database)+to)
+			statements = append(statements, "GRANT CREATE TABLE ON DATABASE "+QuoteName(database)+to)
 		case "ANY":
 			onTables = append(onTables, tablePrivileges...)
 		default:
@@ -42,7 +42,7 @@ func (c *Client) GrantStatement(database string, privileges ...string) string {
 		}
 	}
 	if onTables != nil {
-		statements = append(statements, "GRANT "+strings.Join(onTables, ", ")+" ON ALL TABLES IN DATABASE "+quoteName(database)+to)
+		statements = append(statements, "GRANT "+strings.Join(onTables, ", ")+" ON ALL TABLES IN DATABASE "+QuoteName(database)+to)
 	}
 	return strings.Join(statements, " ")
 }
@@ -102,11 +102,11 @@ func probes(table *change.SinkTable) []string {
 			written = append(written, column.Name)
 		}
 	}
-	name, columns := quoteTable(table.Name), list(written, quoteName)
+	name, columns := quoteTable(table.Name), list(written, QuoteName)
 	return []string{
 		"SELECT 1 FROM " + name + " LIMIT 0",
 		"EXPLAIN INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + name,
-		"EXPLAIN DELETE FROM " + name + " WHERE " + quoteName(table.Key[0]) + " IS NULL",
+		"EXPLAIN DELETE FROM " + name + " WHERE " + QuoteName(table.Key[0]) + " IS NULL",
 	}
 }
 

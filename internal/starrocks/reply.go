@@ -52,8 +52,8 @@ func (a answer) refusal(sawValues bool) *Error {
 	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		e.Class, e.Fix = Unreachable, ""
 	}
-	if e.ErrorURL = r.ErrorURL; e.ErrorURL != "" {
-		e.Fix = "see the rejected rows at " + e.ErrorURL
+	if r.ErrorURL != "" {
+		e.Fix = "see the rejected rows at " + r.ErrorURL
 	}
 	return e
 }

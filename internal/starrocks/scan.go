@@ -52,7 +52,7 @@ func selectStatement(name change.TableName, columns []change.SinkColumn) (string
 		if err := checkIdentifier("column", column.Name); err != nil {
 			return "", err
 		}
-		items[i] = quoteName(column.Name)
+		items[i] = QuoteName(column.Name)
 		if column.Type.Kind == change.SinkVarbinary { // its plain form depends on a server setting
 			items[i] = "hex(" + items[i] + ")"
 		}

@@ -29,7 +29,7 @@ func CreateStatement(table change.SinkTable, layout change.Layout) (string, erro
 	}
 	lines := []string{
 		"CREATE TABLE IF NOT EXISTS " + quoteTable(table.Name) + " (\n  " + strings.Join(definitions, ",\n  ") + "\n)",
-		"PRIMARY KEY (" + list(key, quoteName) + ")",
+		"PRIMARY KEY (" + list(key, QuoteName) + ")",
 	}
 	if len(layout.PartitionBy) > 0 {
 		partition, err := partitionExpression(&table, key, layout.PartitionBy)
@@ -38,7 +38,7 @@ func CreateStatement(table change.SinkTable, layout change.Layout) (string, erro
 		}
 		lines = append(lines, "PARTITION BY "+partition)
 	}
-	distribution := "DISTRIBUTED BY HASH (" + list(key, quoteName) + ")"
+	distribution := "DISTRIBUTED BY HASH (" + list(key, QuoteName) + ")"
 	if layout.Buckets > 0 {
 		distribution += fmt.Sprintf(" BUCKETS %d", layout.Buckets)
 	}
@@ -52,7 +52,7 @@ func CreateStatement(table change.SinkTable, layout change.Layout) (string, erro
 		return "", err
 	}
 	if len(sortKey) > 0 && !slices.Equal(sortKey, key) {
-		lines = append(lines, "ORDER BY ("+list(sortKey, quoteName)+")")
+		lines = append(lines, "ORDER BY ("+list(sortKey, QuoteName)+")")
 	}
 	if len(layout.Properties) > 0 {
 		property := func(name string) string { return quoteText(name) + " = " + quoteText(layout.Properties[name]) }
@@ -116,7 +116,7 @@ func newColumnDefinition(column change.SinkColumn) string {
 }
 
 func columnDefinition(column change.SinkColumn) string {
-	text := quoteName(column.Name) + " " + column.Type.String()
+	text := QuoteName(column.Name) + " " + column.Type.String()
 	if column.NotNull {
 		text += " NOT"
 	}
@@ -163,5 +163,5 @@ func partitionExpression(table *change.SinkTable, key, by []string) (string, err
 			return "", failure(Invalid, "the partition column %q is not in the primary key", name).withFix("add it to the key")
 		}
 	}
-	return before + list(names, quoteName) + after, nil
+	return before + list(names, QuoteName) + after, nil
 }

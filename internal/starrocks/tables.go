@@ -20,7 +20,7 @@ func (c *Client) CreateDatabase(ctx context.Context, database string) error {
 		return err
 	}
 	if err = CheckDatabaseName(database); err == nil {
-		err = c.sql.exec(ctx, "CREATE DATABASE IF NOT EXISTS "+quoteName(database))
+		err = c.sql.exec(ctx, "CREATE DATABASE IF NOT EXISTS "+QuoteName(database))
 	}
 	return c.explain("create the database", change.TableName{Schema: database}, err)
 }
@@ -101,6 +101,6 @@ func (c *Client) Swap(ctx context.Context, name change.TableName, replacement st
 		if next.ID != replacementID {
 			return failure(Missing, "%s is no longer the table that was prepared", other)
 		}
-		return c.sql.exec(ctx, "ALTER TABLE "+quoteTable(name)+" SWAP WITH "+quoteName(replacement))
+		return c.sql.exec(ctx, "ALTER TABLE "+quoteTable(name)+" SWAP WITH "+QuoteName(replacement))
 	}))
 }
