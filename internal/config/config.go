@@ -1,10 +1,6 @@
 package config
 
-import (
-	"time"
-
-	"walrock/internal/change"
-)
+import "time"
 
 // Config is a whole pipeline file, with defaults filled in.
 type Config struct {
@@ -59,14 +55,6 @@ const (
 	SSLVerifyCA   SSLMode = "verify-ca"
 	SSLVerifyFull SSLMode = "verify-full"
 )
-
-// id is the name that patterns see: schema and table, after the database if the file asks for it.
-func (s *Source) id(table change.TableName) []string {
-	if s.IncludeDatabase {
-		return []string{s.Database, table.Schema, table.Name}
-	}
-	return []string{table.Schema, table.Name}
-}
 
 func defaults() *Config {
 	return &Config{

@@ -144,24 +144,3 @@ func (f *field) ignoreOtherParams(params map[string]string) {
 		f.ignore("only its hosts and TLS parameters count; the rest is for the Java driver")
 	}
 }
-
-// splitOutsideBrackets splits on the commas that no bracket encloses and no backslash escapes.
-func splitOutsideBrackets(text string) []string {
-	var entries []string
-	depth, start := 0, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			depth = max(depth-1, 0)
-		case ',':
-			if depth == 0 {
-				entries, start = append(entries, text[start:i]), i+1
-			}
-		}
-	}
-	return trimAll(append(entries, text[start:]))
-}

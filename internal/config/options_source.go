@@ -19,7 +19,7 @@ func sourceOptions() []option {
 	return slices.Concat(
 		[]option{
 			{key: "type", required: true, read: func(f *field) { oneOf(f, "postgres") }},
-			{key: "name", form: free, read: func(f *field) { f.Source.Name = f.text }},
+			{key: "name", form: free, read: func(*field) {}},
 			{key: "hostname", required: true, read: readHostname},
 			{key: "port", read: func(f *field) { f.Source.Port = f.integer(1, 65535) }},
 			{key: "username", required: true, read: func(f *field) { f.Source.User = f.text }},
@@ -88,10 +88,13 @@ func readSlot(f *field) {
 	}
 	suggestion := ""
 	if f.quote(f.text) != unquotable && len(f.text) <= maxNameBytes {
-		suggestion = notSlot.ReplaceAllString(strings.ToLower(f.text), "_")
+		suggestion = AsSlotName(f.text)
 	}
 	f.report(f.at, suggestion, "a slot's name has at most 63 lower-case letters, digits and underscores")
 }
+
+// AsSlotName replaces the characters that a slot's name may not have.
+func AsSlotName(text string) string { return notSlot.ReplaceAllString(strings.ToLower(text), "_") }
 
 func readPlugin(f *field) {
 	if strings.EqualFold(f.text, "decoderbufs") || strings.HasPrefix(f.text, "wal2json") {

@@ -99,7 +99,7 @@ debezium.hstore.handling.mode: json
 debezium.money.fraction.digits: 3`}.load(t).Source
 	got.Tables = nil
 	equal(t, "source", got, Source{
-		Name: "n", Host: "::1", Port: 6432, User: "u", Password: NewSecret("p"), Database: "shop",
+		Host: "::1", Port: 6432, User: "u", Password: NewSecret("p"), Database: "shop",
 		TLS: TLS{SSLVerifyFull, "r", "c", "k", NewSecret("007")}, ConnectTimeout: 2 * time.Minute,
 		Slot: "wins", Publication: "flink_pÜb", Startup: StartLatestOffset, MaxBlockedWAL: 1 << 30,
 		IncludeDatabase: true, Metadata: []string{"op_ts", "table_name"}, Skip: Skipped{Insert: true, Delete: true},
@@ -132,7 +132,7 @@ walrock.compression: zstd
 walrock.unfit-values: null
 walrock.unfit-values.round: true
 walrock.unfit-values.max-rows: 5`}.load(t).Sink, Sink{
-		Name: "n", QueryAddresses: []string{"fe:9030"}, LoadURLs: []string{"http://a:8030", "https://b:443", "http://[::1]:1"},
+		QueryAddresses: []string{"fe:9030"}, LoadURLs: []string{"http://a:8030", "https://b:443", "http://[::1]:1"},
 		User: "u", Password: NewSecret("p"), TLS: TLS{Mode: SSLVerifyFull, RootCert: "ca.pem"},
 		Backends:      BackendOverride{Pairs: map[string]string{"be1:8040": "h:1", "be2:8040": "h:2"}},
 		FlushInterval: 10 * time.Millisecond, ConnectTimeout: time.Minute, SocketTimeout: 5 * time.Millisecond,

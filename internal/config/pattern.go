@@ -141,3 +141,17 @@ func readTables(f *field) {
 		f.fail("needs entries of three parts: database.schema.table")
 	}
 }
+
+// id is the name that patterns see: schema and table, after the database if the file asks for it.
+func (s *Source) id(table change.TableName) []string {
+	if s.IncludeDatabase {
+		return []string{s.Database, table.Schema, table.Name}
+	}
+	return []string{table.Schema, table.Name}
+}
+
+// Literal writes a name as a pattern that matches just that. Commas, spaces and
+// backslashes mean something around an entry, so they go by their codes.
+func Literal(name string) string {
+	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
+}

@@ -28,9 +28,8 @@ func (c *Config) Shard(index, count int) (*Config, error) {
 	if count > 1 {
 		shard.Source.Slot += fmt.Sprintf("_%dof%d", index, count)
 	}
-	const longestName = 63
-	if len(shard.Source.Slot) > longestName {
-		return nil, fmt.Errorf("the slot name %s is longer than %d characters: shorten source.slot.name", shard.Source.Slot, longestName)
+	if len(shard.Source.Slot) > maxNameBytes {
+		return nil, fmt.Errorf("the slot name %s is longer than %d characters: shorten source.slot.name", shard.Source.Slot, maxNameBytes)
 	}
 	return &shard, nil
 }

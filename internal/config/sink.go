@@ -4,7 +4,6 @@ import "time"
 
 // Sink is the StarRocks side.
 type Sink struct {
-	Name           string
 	QueryAddresses []string // host:port of each front end's MySQL protocol
 	LoadURLs       []string // http://host:port or https://host:port, with no path
 	User           string

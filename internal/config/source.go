@@ -1,7 +1,9 @@
 package config
 
 import (
+	"net"
 	"slices"
+	"strconv"
 	"time"
 
 	"walrock/internal/change"
@@ -9,7 +11,6 @@ import (
 
 // Source is the PostgreSQL side.
 type Source struct {
-	Name           string
 	Host           string
 	Port           int
 	User           string
@@ -103,6 +104,9 @@ const (
 
 	HstoreJSON HstoreMode = "json"
 )
+
+// Address is host:port.
+func (s *Source) Address() string { return net.JoinHostPort(s.Host, strconv.Itoa(s.Port)) }
 
 // Selects reports whether a table is in `tables` and not in `tables.exclude`.
 func (s *Source) Selects(table change.TableName) bool {

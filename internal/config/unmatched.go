@@ -1,8 +1,6 @@
 package config
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -54,17 +52,12 @@ func (c *Config) respell(p Pattern, threeParts bool, tables []change.TableName) 
 	}
 	spellings := make([]string, len(tables))
 	for i, table := range tables {
-		spellings[i] = spell(table.Schema) + "." + spell(table.Name)
+		spellings[i] = Literal(table.Schema) + "." + Literal(table.Name)
 	}
 	if near := nearest(text, spellings); near != "" {
 		return prefix + near
 	}
 	return ""
-}
-
-// spell writes a name as a pattern. Commas, spaces and backslashes mean something around an entry, so they go by their codes.
-func spell(name string) string {
-	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
 }
 
 // UnmatchedColumns returns each entry of a debezium.column option that matches none of
@@ -87,9 +80,4 @@ func (c *Config) UnmatchedColumns(columns map[change.TableName][]string) []Probl
 		}
 	}
 	return byLine(problems)
-}
-
-func byLine(problems []Problem) []Problem {
-	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return problems
 }

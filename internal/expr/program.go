@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -99,13 +98,4 @@ func (p *Program) Eval(row change.Row) (change.Value, error) {
 		return change.Value{}, nil
 	}
 	return v.text, nil
-}
-
-// Test reports whether a condition is true of a row. NULL is not true.
-func (p *Program) Test(row change.Row) (bool, error) {
-	if p.result.typ.Kind != change.Bool {
-		return false, fmt.Errorf("a value of type %s is not a condition", typeName(p.result.typ))
-	}
-	v, err := p.machine.run(p.result.eval, row)
-	return isTrue(v), err
 }

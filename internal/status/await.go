@@ -19,8 +19,8 @@ const (
 	grace = 10 * time.Second
 )
 
-// ErrNotRunning means that a wait cannot end, since nothing moves the pipeline on.
-var ErrNotRunning = change.Problemf("no process holds the slot").Fixf("start walrock run")
+// errNotRunning means that a wait cannot end, since nothing moves the pipeline on.
+var errNotRunning = change.Problemf("no process holds the slot").Fixf("start walrock run")
 
 // Goal is what to wait for, beside the end of the chosen tables' copies and requests.
 type Goal struct {
@@ -55,7 +55,7 @@ func (looks Looks) Await(ctx context.Context, goal Goal) error {
 		case now.refusal != nil:
 			return now.refusal
 		case unheld.time(now.abandoned) > grace:
-			return ErrNotRunning
+			return errNotRunning
 		case now.working || recovering:
 			_ = Pause(ctx, pause) // the next look fails as well
 		case len(now.behind) > 0:

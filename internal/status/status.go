@@ -28,8 +28,8 @@ type Pipeline struct {
 	Sink   *starrocks.Client
 }
 
-// Open connects to PostgreSQL. StarRocks may be down.
-func Open(ctx context.Context, cfg *config.Config) (*Pipeline, error) {
+// open connects to PostgreSQL. StarRocks may be down.
+func open(ctx context.Context, cfg *config.Config) (*Pipeline, error) {
 	sink, err := connect.Sink(cfg)
 	if err != nil {
 		return nil, err

@@ -59,13 +59,16 @@ type Keys struct {
 	Keys  []string `json:"keys,omitempty"`
 }
 
+// Kinds are the ways in which a key can differ.
+var Kinds = []scan.Kind{scan.Missing, scan.Extra, scan.Different, scan.Shared}
+
 // Of gives the keys of one kind.
 func (t *Table) Of(kind scan.Kind) *Keys {
 	return map[scan.Kind]*Keys{scan.Missing: &t.Missing, scan.Extra: &t.Extra, scan.Different: &t.Different, scan.Shared: &t.Shared}[kind]
 }
 
-// Differences counts the keys of all kinds.
-func (t *Table) Differences() int64 {
+// differences counts the keys of all kinds.
+func (t *Table) differences() int64 {
 	return t.Missing.Count + t.Extra.Count + t.Different.Count + t.Shared.Count
 }
 

@@ -57,10 +57,10 @@ func (s *shard) compare(ctx context.Context, name change.TableName) (*Table, err
 	if err == nil {
 		err = t.settle(ctx, last)
 	}
-	if t.result.Differences() > 0 || len(t.result.Absent) > 0 {
+	if t.result.differences() > 0 || len(t.result.Absent) > 0 {
 		t.result.Outcome = Differs
 	}
-	for _, kind := range []scan.Kind{scan.Missing, scan.Extra, scan.Different, scan.Shared} {
+	for _, kind := range Kinds {
 		slices.Sort(t.result.Of(kind).Keys)
 	}
 	return t.result, err

@@ -16,7 +16,6 @@ import (
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/scan"
-	"walrock/internal/state"
 	"walrock/internal/status"
 )
 
@@ -74,32 +73,6 @@ func only(look *status.Look, tables []change.TableName) *status.Look {
 	return &narrow
 }
 
-func repair(ctx context.Context, look *status.Look, options Options, results map[change.TableName]*Table) error {
-	var differing []change.TableName
-	before := map[change.TableName]int64{}
-	for name, t := range results {
-		if t.Outcome == Differs {
-			differing, before[name] = append(differing, name), t.Differences()
-		}
-	}
-	if len(differing) == 0 {
-		return nil
-	}
-	looks := status.Looks{only(look, differing)}
-	if err := looks.Request(ctx, state.Request{Repair: true}); err != nil {
-		return err
-	}
-	if err := compareAll(ctx, looks[0], options, results); err != nil {
-		return err
-	}
-	for name, count := range before {
-		if t := results[name]; t.Outcome != Unverified {
-			t.Repaired = max(count-t.Differences(), 0)
-		}
-	}
-	return nil
-}
-
 // compareAll compares one shard's chosen tables, and again those that were altered meanwhile.
 func compareAll(ctx context.Context, look *status.Look, options Options, results map[change.TableName]*Table) error {
 	for range attempts {
@@ -138,23 +111,6 @@ func sameShapes(a, b *status.Look, name change.TableName) bool {
 	first, second := a.Saved.Lanes[name], b.Saved.Lanes[name]
 	return second != nil && reflect.DeepEqual(first.Target, second.Target) &&
 		slices.EqualFunc(a.Assignment.Lanes[name], b.Assignment.Lanes[name], func(a, b plan.Source) bool { return reflect.DeepEqual(a.Table, b.Table) })
-}
-
-// standing is the worst status among a sink table's sources.
-type standing plan.TableStatus
-
-func (s standing) comparable() bool { return s.State == plan.Live || s.State == plan.Differs }
-
-func standings(look *status.Look) map[change.TableName]standing {
-	order := []plan.State{plan.Live, plan.Differs, plan.Copying, plan.Stopped}
-	worst := map[change.TableName]standing{}
-	for _, t := range look.Report().Tables {
-		// A table that has gone counts only when it is asked about by name.
-		if (!t.Gone || look.Chosen != nil) && slices.Index(order, t.State) > slices.Index(order, worst[t.SinkName].State) {
-			worst[t.SinkName] = standing(t)
-		}
-	}
-	return worst
 }
 
 func unverified(name change.TableName, reason string) *Table {

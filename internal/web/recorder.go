@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/pipeline"
+	"walrock/internal/status"
 )
 
 const (
@@ -59,13 +60,8 @@ func newRecorder(snapshot func() pipeline.Snapshot, now func() time.Time) *recor
 }
 
 func (r *recorder) run(ctx context.Context) {
-	for {
-		tables := len(r.look().Tables)
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(idleGap + time.Duration(tables)*idleGapPerTable):
-		}
+	for ctx.Err() == nil {
+		_ = status.Pause(ctx, idleGap+time.Duration(len(r.look().Tables))*idleGapPerTable) // it fails only when ctx ends
 	}
 }
 

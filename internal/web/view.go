@@ -2,8 +2,6 @@ package web
 
 import (
 	"fmt"
-	"net"
-	"strconv"
 	"strings"
 	"time"
 
@@ -68,7 +66,7 @@ func (s *site) view(after int64) view {
 	now, source := s.recorder.look(), s.cfg.Source
 	v := view{
 		Name: s.cfg.Pipeline.Name, Version: s.version, Slot: source.Slot,
-		Source:  net.JoinHostPort(source.Host, strconv.Itoa(source.Port)) + "/" + source.Database,
+		Source:  source.Address() + "/" + source.Database,
 		Sink:    strings.Join(s.cfg.Sink.QueryAddresses, ", "),
 		Started: s.recorder.started.UnixMilli(), Now: s.recorder.now().UnixMilli(), FlushInterval: s.cfg.Sink.FlushInterval.Milliseconds(),
 		Phase: now.Phase, Verdict: judge(now, s.cfg.Sink.FlushInterval), Headroom: now.Slot.Headroom, Queued: now.QueuedBytes,

@@ -24,8 +24,7 @@ import (
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"yaml": scalar, "pg": postgres.Quote,
-	"starrocksName": func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
+	"yaml": scalar, "pg": postgres.Quote, "starrocksName": starrocks.QuoteName,
 }).ParseFS(files, "*.tmpl"))
 
 // Options are what the user gives.
@@ -62,10 +61,7 @@ func (p *page) Secret(variable string) string {
 	return "${env:" + variable + "}"
 }
 
-var (
-	notInSlotName = regexp.MustCompile(`[^a-z0-9_]`)
-	sinkUser      = regexp.MustCompile(`^[\w.-]+$`)
-)
+var sinkUser = regexp.MustCompile(`^[\w.-]+$`)
 
 // Write returns a pipeline file that walrock can read, and the instructions that go with it.
 func Write(options Options) (file, instructions string, err error) {
@@ -76,7 +72,7 @@ func Write(options Options) (file, instructions string, err error) {
 	if err := p.readTables(); err != nil {
 		return "", "", err
 	}
-	name := "walrock_" + notInSlotName.ReplaceAllString(strings.ToLower(p.Source.Database), "_")
+	name := "walrock_" + config.AsSlotName(p.Source.Database)
 	p.Name = name[:min(len(name), 50)] // a shard's suffix must fit too
 	trial, err := p.render("pipeline.yaml.tmpl")
 	if err == nil {
@@ -131,7 +127,7 @@ func (p *page) readTables() error {
 		if len(parts) != 2 || slices.Contains(parts, "") || strings.Contains(text, "*") {
 			return fmt.Errorf("--tables takes table or schema.table, and not %q; write patterns in the file afterwards", text)
 		}
-		patterns = append(patterns, p.Source.Database+"."+literal(parts[0])+"."+literal(parts[1]))
+		patterns = append(patterns, p.Source.Database+"."+config.Literal(parts[0])+"."+config.Literal(parts[1]))
 		listed = append(listed, postgres.QuoteTable(change.TableName{Schema: parts[0], Name: parts[1]}))
 		if !slices.Contains(p.Schemas, parts[0]) {
 			p.Schemas = append(p.Schemas, parts[0])
@@ -146,14 +142,9 @@ func (p *page) readTables() error {
 		if len(p.Schemas) > 1 && schema != "public" { // tables of one name must not be merged
 			prefix = schema + "_"
 		}
-		p.Routes = append(p.Routes, route{literal(schema) + `.\.*`, p.Sink.Database + "." + prefix + "<>"})
+		p.Routes = append(p.Routes, route{config.Literal(schema) + `.\.*`, p.Sink.Database + "." + prefix + "<>"})
 	}
 	return nil
-}
-
-// literal spells a name as a pattern that matches just that.
-func literal(name string) string {
-	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
 }
 
 // scalar spells text as one YAML value, in which nothing is taken for a reference.

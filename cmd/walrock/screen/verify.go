@@ -6,7 +6,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"walrock/internal/scan"
 	"walrock/internal/verify"
 )
 
@@ -65,7 +64,7 @@ func remarksOn(t *verify.Table) (remarks []string) {
 
 func (s *Screen) differences(t *verify.Table) {
 	s.explain(outcomeStyles[t.Outcome].f("%s %s:", t.Sink, t.Outcome), t.Reason)
-	for _, kind := range []scan.Kind{scan.Missing, scan.Extra, scan.Different, scan.Shared} {
+	for _, kind := range verify.Kinds {
 		keys := t.Of(kind)
 		if keys.Count == 0 {
 			continue
