@@ -6,12 +6,9 @@ package check
 
 import (
 	"context"
-	"errors"
 	"sync"
 
-	"walrock/internal/change"
 	"walrock/internal/config"
-	"walrock/internal/connect"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/starrocks"
@@ -64,6 +61,9 @@ func Run(ctx context.Context, cfg *config.Config, options Options) *Report {
 		c.assign(ctx)
 	}
 	stateKnown := c.sink != nil && c.checkState(ctx)
+	if c.saved != nil {
+		c.assignment.Guard(c.cfg, c.saved.Lanes)
+	}
 	if c.sink != nil {
 		c.checkBackends(ctx)
 	}
@@ -92,71 +92,5 @@ func (c *checker) failed(area Area, err error) bool {
 	return err != nil
 }
 
-func (c *checker) openSink(ctx context.Context) {
-	sink, err := connect.Sink(c.cfg)
-	if c.failed(StarRocks, err) {
-		return
-	}
-	if c.StarRocks, err = sink.Version(ctx); c.failed(StarRocks, err) {
-		_ = sink.Close() // it never connected
-		return
-	}
-	c.sink = sink
-	if level, problem := sinkRelease(c.StarRocks); problem != nil {
-		c.add(level, StarRocks, problem)
-	}
-}
-
-// checkState reads the state, and reports whether it is known to be there or not.
-func (c *checker) checkState(ctx context.Context) (known bool) {
-	if c.catalog == nil {
-		return false
-	}
-	var systemID string
-	if c.cluster != nil {
-		systemID = c.cluster.SystemID
-	}
-	var err error
-	c.store, c.saved, err = state.Locate(ctx, c.sink, c.cfg.Source.Slot, plan.StateDatabases(c.cfg, c.assignment), systemID, c.cfg.Source.Database)
-	if c.failed(StarRocks, err) || c.saved == nil || c.cluster == nil {
-		return err == nil
-	}
-	now, err := c.source.Now(ctx)
-	if c.failed(Postgres, err) {
-		return true
-	}
-	c.cluster.Position = now.Position
-	if halt := plan.Halt(c.saved.Pipeline, *c.cluster, c.cfg.Source.Database); halt != nil {
-		c.add(Error, Postgres, halt)
-	} else if plan.Gap(c.saved.Pipeline, c.slot) {
-		c.add(Warning, Postgres, change.Problemf("slot %s was lost, dropped or moved, so changes have been missed", c.cfg.Source.Slot).Fixf("walrock run copies every table again"))
-	}
-	return true
-}
-
-// checkRules reports the rules that suit no table. One that hides a column is an error until the
-// pipeline has run: after that, the column may simply have been dropped.
-func (c *checker) checkRules(stateKnown bool) {
-	neverRan := c.saved == nil && (stateKnown && len(c.siblings) <= 1 || len(c.siblings) == 0)
-	errs := map[config.Problem]bool{}
-	for _, rule := range c.assignment.BadRules {
-		errs[rule] = true
-	}
-	for _, rule := range plan.UnmatchedColumns(c.cfg, c.catalog) {
-		errs[rule] = neverRan
-	}
-	nothingSelected := len(c.catalog.Tables) == 0
-	for _, rule := range plan.Unmatched(c.cfg, c.catalog) {
-		errs[rule] = errs[rule] || nothingSelected && rule.Key == "source.tables"
-	}
-	if nothingSelected && len(errs) == 0 {
-		c.add(Error, File, change.Problemf("tables.exclude leaves no table").Fixf("exclude fewer"))
-	}
-	for rule, isError := range errs {
-		level := Warning
-		if isError {
-			level = Error
-		}
-		c.add(level, File, errors.New(rule.String()))
-	}
-}
+// queriesAtOnce is how many tables are asked about at a time, on either side.
+const queriesAtOnce = 4

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ import (
 type lane struct {
 	name    change.TableName
 	sources []plan.Source
+	record  *state.Lane
+	sink    *change.SinkTable // nil if it is absent, or was not asked for
 	action  Action
 	planned *state.Lane // nil if it could not be planned
 	ddl     string
@@ -39,14 +42,15 @@ func (c *checker) checkLanes(ctx context.Context, stateKnown bool) {
 		c.addf(Unchecked, Tables, "the sink's tables and the grants on them, until StarRocks answers; they are taken to be absent")
 	}
 	sampler := &sampler{checker: c, until: time.Now().Add(samplingTime), rows: max(sampleRows/max(len(c.catalog.Tables), 20), 100)}
+	others := &otherTables{checker: c, answers: stateKnown, byDatabase: map[string]map[change.TableName]*change.SinkTable{}}
 	var lanes []*lane
 	var group errgroup.Group
 	group.SetLimit(queriesAtOnce)
 	for _, name := range c.assignment.Names() {
-		l := &lane{name: name, sources: c.assignment.Lanes[name], action: Blocked}
+		l := c.newLane(name, existing)
 		lanes = append(lanes, l)
 		if c.checkSources(l) && !c.Quick {
-			group.Go(func() error { return c.plan(ctx, l, existing, sampler) })
+			group.Go(func() error { return c.plan(ctx, l, others, sampler) })
 		}
 	}
 	c.failed(StarRocks, group.Wait())
@@ -67,6 +71,18 @@ func (c *checker) checkLanes(ctx context.Context, stateKnown bool) {
 	}
 }
 
+func (c *checker) newLane(name change.TableName, existing map[change.TableName]*change.SinkTable) *lane {
+	l := &lane{name: name, sources: c.assignment.Lanes[name], record: &state.Lane{Name: name}, sink: existing[name], action: Blocked}
+	if c.saved != nil && c.saved.Lanes[name] != nil {
+		l.record = c.saved.Lanes[name].Clone()
+		l.record.Steps = nil
+	}
+	if l.record.Target != nil {
+		l.sink = existing[l.record.Target.Name]
+	}
+	return l
+}
+
 // checkSources reports what the rules make of a lane's sources, and whether any can flow.
 func (c *checker) checkSources(l *lane) (flows bool) {
 	for _, s := range l.sources {
@@ -85,7 +101,7 @@ func (c *checker) checkSources(l *lane) (flows bool) {
 			c.addf(Note, Tables, "unlike in Flink CDC, %s", departure)
 		}
 	}
-	if colliding := plan.Colliding(l.sources, nil); len(colliding) > 0 {
+	if colliding := plan.Colliding(l.sources, cmp.Or(l.sink, l.record.Target)); len(colliding) > 0 {
 		c.add(Warning, Tables, plan.CollisionRisk(colliding))
 	}
 	return flows
@@ -96,19 +112,13 @@ func (c *checker) blamesRule(problem *change.Problem) bool {
 	return problem.Fix == "" && len(c.assignment.BadRules) > 0 && strings.HasPrefix(problem.Cause, c.assignment.BadRules[0].File)
 }
 
-func (c *checker) plan(ctx context.Context, l *lane, existing map[change.TableName]*change.SinkTable, sampler *sampler) (err error) {
-	record := &state.Lane{Name: l.name}
-	if c.saved != nil && c.saved.Lanes[l.name] != nil {
-		record = c.saved.Lanes[l.name].Clone()
-		record.Steps = nil
-	}
-	in := plan.Input{Config: c.cfg, Sources: l.sources, Now: c.catalog.Position, Sink: existing[l.name], Partitions: record.Partitions,
+func (c *checker) plan(ctx context.Context, l *lane, others *otherTables, sampler *sampler) (err error) {
+	record := l.record
+	in := plan.Input{Config: c.cfg, Sources: l.sources, Now: c.catalog.Position, Sink: l.sink, Partitions: record.Partitions,
+		Exists: func(name change.TableName) bool { return others.exists(ctx, name) },
 		Fits: func(table *change.Table, slot int, to change.SinkType) bool {
 			return sampler.fits(ctx, table, slot, to)
 		}}
-	if record.Target != nil {
-		in.Sink = existing[record.Target.Name]
-	}
 	found := in.Sink != nil && (record.Target == nil || record.Target.ID != in.Sink.ID)
 	if found && in.Sink.Model == change.PrimaryKeyModel {
 		if in.Empty, err = c.sink.IsEmpty(ctx, in.Sink.Name); err != nil && starrocks.ClassOf(err) != starrocks.Denied { // the grants are reported apart

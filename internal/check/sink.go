@@ -3,19 +3,14 @@ package check
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"walrock/internal/change"
+	"walrock/internal/connect"
 	"walrock/internal/plan"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
-
-// queriesAtOnce is how many tables are asked about at a time, on either side.
-const queriesAtOnce = 4
 
 // checkBackends tries the nodes that loads are redirected to.
 func (c *checker) checkBackends(ctx context.Context) {
@@ -47,78 +42,64 @@ func (c *checker) checkBackends(ctx context.Context) {
 	}
 }
 
-// checkGrants checks the user's rights in every database that it writes to.
-func (c *checker) checkGrants(ctx context.Context, existing map[change.TableName]*change.SinkTable) {
-	byDatabase := map[string][]change.TableName{}
-	for _, name := range c.assignment.Names() {
-		byDatabase[name.Schema] = append(byDatabase[name.Schema], name)
-	}
-	visible, err := c.sink.Databases(ctx)
+func (c *checker) openSink(ctx context.Context) {
+	sink, err := connect.Sink(c.cfg)
 	if c.failed(StarRocks, err) {
 		return
 	}
-	for _, database := range c.databases() {
-		tables := append([]change.TableName{state.Table(database).Name}, byDatabase[database]...)
-		if slices.Contains(visible, database) {
-			c.checkDatabase(ctx, database, tables, existing)
-			continue
-		}
-		// Whether the user may create a database cannot be tried, but one with roles or rights in all databases well may.
-		level := Error
-		if later, err := c.sink.Privileges(ctx, tables[0]); err == nil && len(later.Missing)+len(later.Unlisted) == 0 {
-			level = Warning
-		}
-		c.add(level, StarRocks, change.Problemf("database %s does not exist, or user %s has no right in it", database, c.cfg.Sink.User).
-			Fixf("unless the user may create it, add a route to another database or run %s", c.sink.GrantStatement(database, "CREATE DATABASE")))
-	}
-}
-
-// databases lists those that the pipeline writes to.
-func (c *checker) databases() []string {
-	databases := slices.Clone(plan.StateDatabases(c.cfg, c.assignment))
-	for _, name := range c.assignment.Names() {
-		if starrocks.CheckDatabaseName(name.Schema) == nil {
-			databases = append(databases, name.Schema)
-		}
-	}
-	slices.Sort(databases)
-	return slices.Compact(databases)
-}
-
-// checkDatabase asks about each table only if the grants on the whole database fall short. The first is the state table.
-func (c *checker) checkDatabase(ctx context.Context, database string, tables []change.TableName, existing map[change.TableName]*change.SinkTable) {
-	later, err := c.sink.Privileges(ctx, change.TableName{Schema: database, Name: "_walrock_later"})
-	if c.failed(StarRocks, err) {
+	if c.StarRocks, err = sink.Version(ctx); c.failed(StarRocks, err) {
+		_ = sink.Close() // it never connected
 		return
 	}
-	lacking := slices.Concat(later.Missing, later.Unlisted)
-	if len(lacking) == 0 { // a role hides what it grants, so a few tables are tried all the same
-		tables = tables[:min(len(tables), 4)]
-	} else {
-		c.add(Warning, StarRocks, change.Problemf("user %s lacks %s for tables that come later in database %s", c.cfg.Sink.User, strings.Join(lacking, ", "), database).
-			Fixf("%s", c.sink.GrantStatement(database, lacking...)))
+	c.sink = sink
+	if level, problem := sinkRelease(c.StarRocks); problem != nil {
+		c.add(level, StarRocks, problem)
 	}
-	found := make([]starrocks.Privileges, len(tables))
-	var group errgroup.Group
-	group.SetLimit(queriesAtOnce)
-	for i, name := range tables {
-		group.Go(func() (err error) {
-			if existing[name] != nil || len(lacking) > 0 && starrocks.CheckTableName(name.Name) == nil {
-				found[i], err = c.sink.Privileges(ctx, name)
-			}
-			return err
-		})
+}
+
+// checkState reads the state, and reports whether it is known to be there or not.
+func (c *checker) checkState(ctx context.Context) (known bool) {
+	if c.catalog == nil {
+		return false
 	}
-	c.failed(StarRocks, group.Wait())
-	var needy []change.TableName
-	var needed []string
-	for i, privileges := range found {
-		if all := slices.Concat(privileges.Missing, privileges.Unlisted); len(all) > 0 {
-			needy, needed = append(needy, tables[i]), append(needed, all...)
-		}
+	var systemID string
+	if c.cluster != nil {
+		systemID = c.cluster.SystemID
 	}
-	if slices.Sort(needed); len(needy) > 0 {
-		needed = slices.Compact(needed)
-		c.add(Error, StarRocks, change.Problemf("user %s lacks %s for %s", c.cfg.Sink.User, strings.Join(needed, ", "), some(needy)).Fixf("%s", c.sink.GrantStatement(database, needed...)))
+	var err error
+	c.store, c.saved, err = state.Locate(ctx, c.sink, c.cfg.Source.Slot, plan.StateDatabases(c.cfg, c.assignment), systemID, c.cfg.Source.Database)
+	if c.failed(StarRocks, err) || c.saved == nil || c.cluster == nil {
+		return err == nil
 	}
+	now, err := c.source.Now(ctx)
+	if c.failed(Postgres, err) {
+		return true
+	}
+	c.cluster.Position = now.Position
+	if halt := plan.Halt(c.saved.Pipeline, *c.cluster, c.cfg.Source.Database); halt != nil {
+		c.add(Error, Postgres, halt)
+	} else if plan.Gap(c.saved.Pipeline, c.slot) {
+		c.add(Warning, Postgres, change.Problemf("slot %s was lost, dropped or moved, so changes have been missed", c.cfg.Source.Slot).Fixf("walrock run copies every table again"))
+	}
+	return true
+}
+
+// otherTables finds sink tables that are no lane's, in whichever database. It reads each database once.
+type otherTables struct {
+	*checker
+	// answers is false if StarRocks cannot be asked. Every table is then taken to be absent.
+	answers bool
+
+	mu         sync.Mutex
+	byDatabase map[string]map[change.TableName]*change.SinkTable
+}
+
+func (o *otherTables) exists(ctx context.Context, name change.TableName) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if _, asked := o.byDatabase[name.Schema]; !asked && o.answers {
+		tables, err := o.sink.Tables(ctx, name.Schema)
+		o.byDatabase[name.Schema], o.answers = tables, !o.failed(StarRocks, err)
+	}
+	return o.byDatabase[name.Schema][name] != nil
 }

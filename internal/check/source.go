@@ -3,9 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
-	"net"
 	"slices"
-	"strconv"
 
 	"github.com/dustin/go-humanize"
 
@@ -21,7 +19,7 @@ func (c *checker) checkSource(ctx context.Context) {
 	if err != nil {
 		problem := *plan.AsProblem(err)
 		if problem.Fix == "" {
-			problem.Fix = "check that PostgreSQL runs and listens at " + net.JoinHostPort(c.cfg.Source.Host, strconv.Itoa(c.cfg.Source.Port)) + ", or correct source.hostname and source.port"
+			problem.Fix = "check that PostgreSQL runs and listens at " + c.cfg.Source.Address() + ", or correct source.hostname and source.port"
 		}
 		c.add(Error, Postgres, &problem)
 		return
@@ -86,76 +84,4 @@ func (c *checker) checkSender(ctx context.Context, settings postgres.Settings) {
 	} else if cluster, err := c.source.Cluster(ctx); !c.failed(Postgres, err) {
 		c.cluster = &cluster
 	}
-}
-
-// assign assigns the tables as if each fault of theirs were mended in turn, so that none hides the next.
-func (c *checker) assign(ctx context.Context) {
-	publication := &c.catalog.Publication
-	for _, t := range c.catalog.Tables {
-		if t.Selected && !t.Partitioned {
-			c.liftRefusals(t)
-		}
-	}
-	publication.Omits = nil
-	first := plan.Assign(c.cfg, c.catalog)
-	if len(first.Unpublished) > 0 && !publication.Exists {
-		c.add(Error, Postgres, plan.MissingPublication(*publication, first))
-	} else if len(first.Unpublished) > 0 {
-		c.add(Error, Postgres, change.Problemf("publication %s lacks %s", publication.Name, named(first.Unpublished)).Fixf("%s", publication.AddStatement(first.Unpublished...)))
-	}
-	if len(first.Publish) > 0 {
-		c.addf(Note, Postgres, "walrock run will add %s to publication %s", named(first.Publish), publication.Name)
-	}
-	var growing []uint32
-	for _, t := range c.catalog.Tables {
-		if t.Membership == "" {
-			t.Membership = "assumed"
-		}
-		if later := (change.TableName{Schema: t.Name.Schema, Name: t.Name.Name + "_later"}); t.Selected && (t.Partitioned || c.cfg.Source.Selects(later)) {
-			growing = append(growing, t.OID)
-		}
-	}
-	c.assignment = plan.Assign(c.cfg, c.catalog)
-	problems, err := c.source.LaterGrants(ctx, growing)
-	c.failed(Postgres, err)
-	for _, problem := range problems {
-		c.add(Warning, Postgres, problem)
-	}
-}
-
-func (c *checker) liftRefusals(t *postgres.Table) {
-	publication := c.catalog.Publication
-	for _, mend := range []func(){
-		func() { t.Unlogged = false }, func() { t.SchemaUsable = true }, func() { t.Readable = true },
-		func() { t.RowSecurity = false }, func() { publication.Omits = nil },
-	} {
-		problem := t.Refusal(publication, c.cfg.Source.User)
-		if problem == nil {
-			return
-		}
-		c.add(Error, Tables, problem)
-		c.unreadable[t.OID] = true
-		mend()
-	}
-}
-
-func named(tables []*postgres.Table) string {
-	names := make([]change.TableName, len(tables))
-	for i, t := range tables {
-		names[i] = t.Name
-	}
-	return some(names)
-}
-
-// some names the first few of a list that is not empty.
-func some(tables []change.TableName) string {
-	const shown = 3
-	text := tables[0].String()
-	for _, name := range tables[1:min(len(tables), shown)] {
-		text += ", " + name.String()
-	}
-	if len(tables) > shown {
-		text += fmt.Sprintf(" and %d more", len(tables)-shown)
-	}
-	return text
 }
