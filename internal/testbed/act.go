@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"syscall"
 
@@ -15,21 +16,21 @@ func (b *Bed) Configure(overlay string) {
 	b.t.Helper()
 	b.overlays = append(b.overlays, overlay)
 	text, err := b.File(b.overlays...)
-	b.must(err)
+	b.Must(err)
 	b.WriteFile(text)
 }
 
 // WriteFile replaces the pipeline file.
 func (b *Bed) WriteFile(text string) {
 	b.t.Helper()
-	b.must(os.WriteFile(b.Walrock.File, []byte(b.Expand(text)), 0o600))
+	b.Must(os.WriteFile(b.Walrock.File, []byte(b.Expand(text)), 0o600))
 }
 
 // Session returns the superuser's connection of that name, which is opened again if it has been lost.
 func (b *Bed) Session(name string) *pgx.Conn {
 	b.t.Helper()
 	conn, err := b.session(b.t.Context(), name)
-	b.must(err)
+	b.Must(err)
 	return conn
 }
 
@@ -60,13 +61,13 @@ func (b *Bed) ExecIn(session, script string) {
 	conn := b.Session(session)
 	ctx, cancel := context.WithTimeout(b.t.Context(), b.Patience)
 	defer cancel()
-	b.must(ExecScript(ctx, conn, b.Expand(script)))
+	b.Must(ExecScript(ctx, conn, b.Expand(script)))
 }
 
 // ExecSink runs a script in the sink database as its administrator.
 func (b *Bed) ExecSink(script string) {
 	b.t.Helper()
-	b.must(execSink(b.t.Context(), b.SinkDB, Statements(b.Expand(script))...))
+	b.Must(execSink(b.t.Context(), b.SinkDB, Statements(b.Expand(script))...))
 }
 
 // Prepare calls [Site.Publish] the first time. Start and Command call it, so a test does only to undo some of it.
@@ -74,7 +75,7 @@ func (b *Bed) Prepare() {
 	b.t.Helper()
 	if !b.prepared {
 		b.prepared = true
-		b.must(b.Publish(b.t.Context()))
+		b.Must(b.Publish(b.t.Context()))
 	}
 }
 
@@ -83,7 +84,7 @@ func (b *Bed) Start(flags ...string) *proc.Process {
 	b.t.Helper()
 	b.Prepare()
 	p, err := b.Walrock.Run(flags...)
-	b.must(err)
+	b.Must(err)
 	b.Watch(p)
 	return p
 }
@@ -94,7 +95,7 @@ func (b *Bed) Watch(p *proc.Process) { b.Process, b.processes = p, append(b.proc
 // Stop sends SIGTERM and wants exit code 0.
 func (b *Bed) Stop() {
 	b.t.Helper()
-	b.must(b.running().Stop(syscall.SIGTERM))
+	b.Must(b.running().Stop(syscall.SIGTERM))
 	b.Process = nil
 }
 
@@ -108,20 +109,20 @@ func (b *Bed) Kill() {
 // Freeze sends SIGSTOP.
 func (b *Bed) Freeze() {
 	b.t.Helper()
-	b.must(b.running().Freeze())
+	b.Must(b.running().Freeze())
 }
 
 // Thaw sends SIGCONT.
 func (b *Bed) Thaw() {
 	b.t.Helper()
-	b.must(b.running().Thaw())
+	b.Must(b.running().Thaw())
 }
 
 // PeakRSS returns the most memory, in bytes, that the running walrock has held.
 func (b *Bed) PeakRSS() int64 {
 	b.t.Helper()
 	usage, err := b.running().Usage()
-	b.must(err)
+	b.Must(err)
 	return usage.PeakRSS
 }
 
@@ -145,4 +146,15 @@ func (b *Bed) Command(verb string, args ...string) Result {
 	}
 	b.checkNoPassword(result.Stdout + result.Stderr)
 	return result
+}
+
+// Resync asks for tables to be copied again, and does not wait for that.
+func (b *Bed) Resync(args ...string) {
+	b.t.Helper()
+	b.Await(func(context.Context) error {
+		if result := b.Command("resync", append(args, "--no-wait")...); result.Code != 0 {
+			return fmt.Errorf("walrock resync exited with %d: %s", result.Code, result.Stderr)
+		}
+		return nil
+	})
 }

@@ -69,7 +69,7 @@ func New(t testing.TB, options Options) *Bed {
 	server, names := b.newSource(options)
 	var err error
 	b.Site, err = NewSite(t.Context(), server, b.newSink(options), names)
-	b.must(err)
+	b.Must(err)
 	t.Cleanup(b.finish)
 
 	if options.Tutorial {
@@ -77,7 +77,7 @@ func New(t testing.TB, options Options) *Bed {
 		b.WriteFile(b.TutorialFile())
 		return b
 	}
-	b.must(b.CreateRole(t.Context()))
+	b.Must(b.CreateRole(t.Context()))
 	if options.Proxies {
 		b.Links = Links{b.newProxy(b.SourceAddr), b.newProxy(b.QueryAddr), b.newProxy(b.LoadAddr), b.newProxy(b.Sink.Simulator.BEAddr())}
 		b.SourceAddr, b.QueryAddr, b.LoadAddr = b.Links.Source.Addr(), b.Links.Query.Addr(), b.Links.FrontEnd.Addr()
@@ -110,7 +110,7 @@ func (b *Bed) newSource(options Options) (*pgtest.Server, Names) {
 		server = pgtest.Shared(b.t)
 	}
 	if options.Tutorial {
-		b.must(server.Exec(b.t.Context(), "postgres", "CREATE DATABASE "+TutorialNames.Database))
+		b.Must(server.Exec(b.t.Context(), "postgres", "CREATE DATABASE "+TutorialNames.Database))
 		return server, TutorialNames
 	}
 	return server, UniqueNames(server.NewDB(b.t).Name)
@@ -126,14 +126,14 @@ func (b *Bed) newSink(options Options) *Sink {
 		open = realSink
 	}
 	sink, err := open()
-	b.must(err)
+	b.Must(err)
 	b.t.Cleanup(sink.Close)
 	return sink
 }
 
 func (b *Bed) newProxy(target string) *proxy.Proxy {
 	p, err := proxy.Start(target)
-	b.must(err)
+	b.Must(err)
 	b.t.Cleanup(p.Close)
 	return p
 }
@@ -176,7 +176,8 @@ func tail(text string, lines int) string {
 	return strings.Join(all[max(0, len(all)-lines-1):], "")
 }
 
-func (b *Bed) must(err error) {
+// Must fails the test on an error.
+func (b *Bed) Must(err error) {
 	b.t.Helper()
 	if err != nil {
 		b.t.Fatal(err)

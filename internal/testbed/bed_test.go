@@ -38,9 +38,9 @@ func TestSourceAccountCanOnlyRead(t *testing.T) {
 	b.Prepare()
 	b.SourceReturns("SELECT tablename FROM pg_publication_tables", "t")
 	conn, err := pgx.Connect(t.Context(), b.Expand("postgres://${user}:source-secret@"+b.SourceAddr+"/${db}"))
-	b.must(err)
+	b.Must(err)
 	defer conn.Close(t.Context())
-	b.must(ExecScript(t.Context(), conn, "TABLE t"))
+	b.Must(ExecScript(t.Context(), conn, "TABLE t"))
 	for _, statement := range []string{"DELETE FROM t", "CREATE PUBLICATION p", "ALTER PUBLICATION flink_pub DROP TABLE t"} {
 		if err := ExecScript(t.Context(), conn, statement); !strings.Contains(fmt.Sprint(err), "42501") {
 			t.Errorf("%s: %v", statement, err)

@@ -13,14 +13,25 @@ import (
 // Await polls check until it returns nil. It fails the test when Patience runs out or walrock exits first.
 func (b *Bed) Await(check func(context.Context) error) {
 	b.t.Helper()
-	b.must(Await(b.t.Context(), b.Patience, b.Process, check))
+	b.Must(Await(b.t.Context(), b.Patience, b.Process, check))
+}
+
+// Until waits for a condition, as Await does.
+func (b *Bed) Until(what string, done func() bool) {
+	b.t.Helper()
+	b.Await(func(context.Context) error {
+		if !done() {
+			return errors.New("waiting until " + what)
+		}
+		return nil
+	})
 }
 
 // Status returns what `walrock status` says now.
 func (b *Bed) Status() Status {
 	b.t.Helper()
 	status, err := b.Walrock.Status(b.t.Context())
-	b.must(err)
+	b.Must(err)
 	return status
 }
 
@@ -79,9 +90,20 @@ func (n Names) Contains(what, text string, fragments []string) error {
 // did not happen.
 func (b *Bed) Acknowledged() {
 	b.t.Helper()
-	var position string
-	b.must(b.Session("compare").QueryRow(b.t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&position))
-	b.SourceReturns("SELECT confirmed_flush_lsn >= '"+position+"' FROM pg_replication_slots WHERE slot_name = '${slot}'", "t")
+	b.SourceReturns("SELECT confirmed_flush_lsn >= '"+b.flushed()+"' FROM pg_replication_slots WHERE slot_name = '${slot}'", "t")
+}
+
+// Sent waits until the walsender has sent all that is on disk.
+func (b *Bed) Sent() {
+	b.t.Helper()
+	b.SourceReturns(`SELECT sent_lsn >= '`+b.flushed()+`' FROM pg_stat_replication
+		WHERE pid = (SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}')`, "t")
+}
+
+func (b *Bed) flushed() (position string) {
+	b.t.Helper()
+	b.Must(b.Session("compare").QueryRow(b.t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&position))
+	return position
 }
 
 // SourceReturns waits until a query gives these rows in this order, each with its values as text joined by " | ".

@@ -12,34 +12,6 @@ import (
 	"walrock/internal/starsim"
 )
 
-// Must fails the test on an error.
-func (b *Bed) Must(err error) {
-	b.t.Helper()
-	b.must(err)
-}
-
-// Until waits for a condition, as Await does.
-func (b *Bed) Until(what string, done func() bool) {
-	b.t.Helper()
-	b.Await(func(context.Context) error {
-		if !done() {
-			return errors.New("waiting until " + what)
-		}
-		return nil
-	})
-}
-
-// Resync asks for tables to be copied again, and does not wait for that.
-func (b *Bed) Resync(args ...string) {
-	b.t.Helper()
-	b.Await(func(context.Context) error {
-		if result := b.Command("resync", append(args, "--no-wait")...); result.Code != 0 {
-			return fmt.Errorf("walrock resync exited with %d: %s", result.Code, result.Stderr)
-		}
-		return nil
-	})
-}
-
 // AtStage makes a hook for the simulator that is called at one stage of each load.
 func AtStage(stage starsim.Stage, hook func(starsim.Load) starsim.LoadFault) func(starsim.Load) starsim.LoadFault {
 	return func(load starsim.Load) starsim.LoadFault {
@@ -85,15 +57,6 @@ func (b *Bed) Depose() {
 	b.SourceReturns("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = '${slot}' AND active")
 }
 
-// Sent waits until the walsender has sent all that is on disk.
-func (b *Bed) Sent() {
-	b.t.Helper()
-	var position string
-	b.must(b.Session("compare").QueryRow(b.t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&position))
-	b.SourceReturns(`SELECT sent_lsn >= '`+position+`' FROM pg_stat_replication
-		WHERE pid = (SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}')`, "t")
-}
-
 // Suspend sends SIGSTOP to the process of one backend_type, in a PostgreSQL of the test's own. It returns
 // a function that sends it another signal; if that is never called, the process is resumed when the test ends.
 func (b *Bed) Suspend(backendType string) (signal func(syscall.Signal)) {
@@ -106,7 +69,7 @@ func (b *Bed) Suspend(backendType string) (signal func(syscall.Signal)) {
 		if err := conn.QueryRow(ctx, idle, backendType).Scan(&pid); err != nil {
 			return fmt.Errorf("find an idle %s: %w", backendType, err)
 		}
-		b.must(syscall.Kill(pid, syscall.SIGSTOP))
+		b.Must(syscall.Kill(pid, syscall.SIGSTOP))
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		if _, err := conn.Exec(ctx, "SELECT 1 / count(*) FROM ("+idle+") p", backendType); err != nil {
@@ -115,7 +78,7 @@ func (b *Bed) Suspend(backendType string) (signal func(syscall.Signal)) {
 		return nil
 	})
 	var once sync.Once
-	signal = func(s syscall.Signal) { once.Do(func() { b.must(syscall.Kill(pid, s)) }) }
+	signal = func(s syscall.Signal) { once.Do(func() { b.Must(syscall.Kill(pid, s)) }) }
 	b.t.Cleanup(func() { signal(syscall.SIGCONT) })
 	return signal
 }
