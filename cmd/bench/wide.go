@@ -64,10 +64,12 @@ func ordersWith(w workload) []workload {
 
 const (
 	likeOrders = `DO $$ BEGIN FOR i IN 0..999 LOOP EXECUTE format('CREATE TABLE t%s (LIKE orders INCLUDING ALL)', i); COMMIT; END LOOP; END $$;
-		CREATE SCHEMA hidden; CALL add_orders(1, 1000, 1000); ALTER TABLE orders SET SCHEMA hidden;`
+		CREATE SCHEMA hidden;
+		CALL add_orders(1, 100, 100);
+		ALTER TABLE orders SET SCHEMA hidden;`
 	fillEach = `DO $$ BEGIN FOR low IN 0..${rows} / 100 - 1 LOOP
 		EXECUTE format('INSERT INTO t%s SELECT order_id + %s, customer_id, customer, amount, status, paid, weight, token, note, created_at, ship_on, attrs
-			FROM hidden.orders WHERE order_id <= 100', low % 1000, low * 100);
+			FROM hidden.orders', low % 1000, low * 100);
 		COMMIT; END LOOP; END $$;`
 	partitioned = `ALTER TABLE orders RENAME TO plain;
 		CREATE TABLE orders (LIKE plain INCLUDING ALL) PARTITION BY HASH (order_id);

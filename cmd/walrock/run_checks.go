@@ -8,16 +8,16 @@ import (
 
 	"walrock/internal/change"
 	"walrock/internal/check"
+	"walrock/internal/clock"
 	"walrock/internal/config"
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
-	"walrock/internal/status"
 )
 
 // logWarnings makes the quick checks once the stream is under way, so that they never hold it up.
 func logWarnings(ctx context.Context, cfg *config.Config, log *slog.Logger, monitor *pipeline.Monitor) {
 	for streaming := false; !streaming; streaming = monitor.Snapshot().Phase == pipeline.Streaming {
-		if status.Pause(ctx, time.Second) != nil {
+		if clock.Sleep(ctx, time.Second) != nil {
 			return
 		}
 	}

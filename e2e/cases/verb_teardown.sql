@@ -15,6 +15,11 @@ ALTER TABLE t OWNER TO ${user};
 -- @run 2 teardown
 --   This drops slot ${slot}
 --   give --yes
+-- Another pipeline's slot may read the same publication.
+SELECT pg_create_logical_replication_slot('${slot}_neighbour', 'pgoutput');
+-- @run 2 teardown
+--   slot ${slot}_neighbour may still read
+SELECT pg_drop_replication_slot('${slot}_neighbour');
 -- @link sink down
 -- @run 1 status
 --   Slot ${slot}: no process is running

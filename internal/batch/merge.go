@@ -88,6 +88,10 @@ func (b *Builder) Reset() {
 		b.merge.Reset()
 		merges.Put(b.merge)
 	}
+	for _, l := range b.layouts {
+		l.Program.Release()
+	}
+	clear(b.scratch)
 	b.merge, b.layouts, b.wants = nil, nil, nil
 }
 

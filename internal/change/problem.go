@@ -1,6 +1,9 @@
 package change
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Problem is a fault that only a person can mend, and how.
 type Problem struct {
@@ -23,5 +26,10 @@ func (p *Problem) Error() string {
 	if p.Fix == "" {
 		return p.Cause
 	}
-	return p.Cause + ". Fix: " + p.Fix
+	return p.Cause + fixMark + p.Fix
 }
+
+const fixMark = ". Fix: "
+
+// SplitProblem parts a problem's text into its cause and, if it has one, its fix.
+func SplitProblem(text string) (cause, fix string, hasFix bool) { return strings.Cut(text, fixMark) }

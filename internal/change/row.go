@@ -1,5 +1,7 @@
 package change
 
+import "bytes"
+
 // Value is one column of a row in PostgreSQL's text form, as a connection prints
 // it with DateStyle ISO, TimeZone UTC, IntervalStyle postgres, bytea_output hex
 // and extra_float_digits 3. A nil Value is NULL; the empty string is not nil.
@@ -8,6 +10,15 @@ type Value = []byte
 // Row holds a Value for each column. It borrows its bytes from a buffer that
 // whoever made the Row may reuse.
 type Row []Value
+
+// Clone copies a row and its bytes.
+func (r Row) Clone() Row {
+	clone := make(Row, len(r))
+	for i, value := range r {
+		clone[i] = bytes.Clone(value)
+	}
+	return clone
+}
 
 var unchanged [1]byte
 

@@ -3,12 +3,12 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"walrock/internal/change"
 	"walrock/internal/config"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
+	"walrock/internal/words"
 )
 
 // assign assigns the tables as if each fault of theirs were mended in turn, so that none hides the next.
@@ -67,20 +67,7 @@ func named(tables []*postgres.Table) string {
 	for i, t := range tables {
 		names[i] = t.Name
 	}
-	return some(names)
-}
-
-// some names the first few of a list that is not empty.
-func some(tables []change.TableName) string {
-	const shown = 3
-	text := tables[0].String()
-	for _, name := range tables[1:min(len(tables), shown)] {
-		text += ", " + name.String()
-	}
-	if len(tables) > shown {
-		text += fmt.Sprintf(" and %d more", len(tables)-shown)
-	}
-	return text
+	return words.Some(names)
 }
 
 // checkRules reports the rules that suit no table. One that hides a column is an error until the

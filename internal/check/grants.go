@@ -11,6 +11,7 @@ import (
 	"walrock/internal/plan"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
+	"walrock/internal/words"
 )
 
 // checkGrants checks the user's rights in every database that it writes to.
@@ -85,6 +86,6 @@ func (c *checker) checkDatabase(ctx context.Context, database string, tables []c
 	}
 	if slices.Sort(needed); len(needy) > 0 {
 		needed = slices.Compact(needed)
-		c.add(Error, StarRocks, change.Problemf("user %s lacks %s for %s", c.cfg.Sink.User, strings.Join(needed, ", "), some(needy)).Fixf("%s", c.sink.GrantStatement(database, needed...)))
+		c.add(Error, StarRocks, change.Problemf("user %s lacks %s for %s", c.cfg.Sink.User, strings.Join(needed, ", "), words.Some(needy)).Fixf("%s", c.sink.GrantStatement(database, needed...)))
 	}
 }

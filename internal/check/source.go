@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"walrock/internal/change"
 	"walrock/internal/connect"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
+	"walrock/internal/words"
 )
 
 // checkSource checks the server, the role and the slot, and reads the catalog.
@@ -56,7 +55,7 @@ func (c *checker) checkSlot(ctx context.Context, settings postgres.Settings) {
 			Fixf("raise max_replication_slots and restart PostgreSQL, or drop a slot in pg_replication_slots that nothing uses"))
 	}
 	if c.slot.Exists && c.slot.HolderPID == 0 && !c.slot.Lost {
-		c.addf(Note, Postgres, "no process holds slot %s, which keeps %s of WAL", c.cfg.Source.Slot, humanize.IBytes(uint64(max(c.slot.Retained, 0))))
+		c.addf(Note, Postgres, "no process holds slot %s, which keeps %s of WAL", c.cfg.Source.Slot, words.Size(c.slot.Retained))
 	}
 	if settings.UnboundedRetention {
 		fix := "ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf(); with a size that the disk can spare. Past it, the tables are copied again"

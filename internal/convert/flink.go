@@ -2,8 +2,9 @@ package convert
 
 import (
 	"bytes"
-	"math"
 	"strconv"
+
+	"walrock/internal/words"
 )
 
 // The spellings here are Flink CDC's. They are used only in the tables that it made.
@@ -83,25 +84,7 @@ func appendPoint(dst, v []byte) ([]byte, error) {
 	if !okX || !okY {
 		return dst, errMalformed
 	}
-	dst = appendJavaDouble(append(dst, `{"coordinates":"[[`...), x)
-	dst = appendJavaDouble(append(dst, ','), y)
+	dst = words.AppendJavaFloat(append(dst, `{"coordinates":"[[`...), x, 64)
+	dst = words.AppendJavaFloat(append(dst, ','), y, 64)
 	return append(dst, `]]","type":"Point","srid":0}`...), nil
-}
-
-// appendJavaDouble writes 2.0, 0.001, 1.0E-4 or 1.5E7.
-func appendJavaDouble(dst []byte, f float64) []byte {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f):
-		return append(dst, "NaN"...)
-	case math.IsInf(f, 1):
-		return append(dst, "Infinity"...)
-	case math.IsInf(f, -1):
-		return append(dst, "-Infinity"...)
-	case size == 0 || 1e-3 <= size && size < 1e7:
-		return trimToOneDigit(strconv.AppendFloat(dst, f, 'f', -1, 64), len(dst))
-	}
-	var buf [32]byte
-	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(buf[:0], f, 'e', -1, 64), []byte("e"))
-	dst = append(trimToOneDigit(append(dst, digits...), len(dst)), 'E')
-	return append(append(dst, bytes.TrimPrefix(exponent[:1], []byte("+"))...), bytes.TrimLeft(exponent[1:], "0")...)
 }

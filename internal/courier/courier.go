@@ -17,12 +17,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"walrock/internal/clock"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
 
 // attempts is how often one body is tried before its sender hears of the failure.
 const attempts = 4
+
+const longestWait = 2 * time.Second
 
 // Confirm fails unless this process still owns the pipeline. Unless fresh is set, it
 // may rely on having been told so a moment ago.
@@ -173,7 +176,7 @@ func (c *Courier) try(ctx context.Context, ch *channel, load starrocks.Load) (do
 		default:
 			doubtful = true
 		}
-		if attempt >= attempts || pause(ctx, attempt) != nil {
+		if attempt >= attempts || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)) != nil {
 			ch.reused = true
 			return doubtful, err
 		}
@@ -187,13 +190,4 @@ func Transient(err error) bool {
 		return true
 	}
 	return false
-}
-
-func pause(ctx context.Context, attempt int) error {
-	select {
-	case <-time.After(min(50*time.Millisecond<<min(attempt, 10), 2*time.Second)):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"walrock/internal/clock"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
@@ -24,7 +25,7 @@ func (c *Courier) bar(ctx context.Context, ch *channel) error {
 		if class := starrocks.ClassOf(err); class == starrocks.Missing || class == starrocks.Denied {
 			return fmt.Errorf("%w: %w", ErrUnsettled, err)
 		}
-		if err := pause(ctx, attempt); err != nil {
+		if err := clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)); err != nil {
 			return err
 		}
 	}
@@ -54,7 +55,7 @@ func (c *Courier) useUp(ctx context.Context, ch *channel) (taken bool, err error
 				return false, err
 			}
 		}
-		if attempt == attempts || pause(ctx, attempt-1) != nil {
+		if attempt == attempts || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)/2) != nil {
 			return false, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"walrock/internal/change"
 	"walrock/internal/expr/calendar"
 	"walrock/internal/expr/decimal"
+	"walrock/internal/words"
 )
 
 // reader decodes PostgreSQL's text form, and reports whether it could.
@@ -127,7 +128,7 @@ func javaWriter(t change.Type) writer {
 	case change.Bool:
 		return func(dst []byte, v *value) []byte { return strconv.AppendBool(dst, v.whole != 0) }
 	case change.Float32, change.Float64:
-		return func(dst []byte, v *value) []byte { return appendJavaFloat(dst, v.float, floatBits(t)) }
+		return func(dst []byte, v *value) []byte { return words.AppendJavaFloat(dst, v.float, floatBits(t)) }
 	case change.Date:
 		return func(dst []byte, v *value) []byte { return calendar.AppendJavaDate(dst, v.whole) }
 	case change.Time:
@@ -155,29 +156,6 @@ func appendPostgresFloat(dst []byte, f float64, bits int) []byte {
 		return strconv.AppendFloat(dst, f, 'f', -1, bits)
 	}
 	return strconv.AppendFloat(dst, f, 'e', -1, bits)
-}
-
-func appendJavaFloat(dst []byte, f float64, bits int) []byte {
-	if !isFinite(f) {
-		return appendPostgresFloat(dst, f, bits)
-	}
-	format := byte('e')
-	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
-		format = 'f'
-	}
-	var space [32]byte
-	digits, exponent, scientific := bytes.Cut(strconv.AppendFloat(space[:0], f, format, -1, bits), []byte("e"))
-	dst = append(dst, digits...)
-	if bytes.IndexByte(digits, '.') < 0 {
-		dst = append(dst, ".0"...)
-	}
-	if !scientific {
-		return dst
-	}
-	if dst = append(dst, 'E'); exponent[0] == '-' {
-		dst = append(dst, '-')
-	}
-	return append(dst, bytes.TrimLeft(exponent, "+-0")...)
 }
 
 // slotReader decodes a slot of the row.

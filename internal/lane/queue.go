@@ -116,11 +116,11 @@ func (q *Queue) room(payload int) *chunk {
 		if cap(c.data)-len(c.data) >= need {
 			return c
 		}
-		size = min(max(size, 4*cap(c.data)), largestChunk)
+		size = min(max(size, 2*cap(c.data)), largestChunk)
 	}
 	c := &chunk{lastBegin: -1, opener: q.board.open}
 	switch {
-	case need > size/4:
+	case need > size/2:
 		c.data = make([]byte, 0, max(need, min(4*need, largestChunk-1)))
 	case size == largestChunk:
 		c.data = chunkPool.Get().(*[largestChunk]byte)[:0]
@@ -166,6 +166,10 @@ func (q *Queue) Ready() bool {
 
 // Full reports whether a batch is ready and has nothing to gain from waiting.
 func (q *Queue) Full() bool { return q.Ready() && q.weight > q.board.limits.Full }
+
+// Worthwhile reports whether a batch is ready that is large enough to be loaded early to free memory.
+// A StarRocks pays for each load, so a thousand small ones are better kept on disk.
+func (q *Queue) Worthwhile() bool { return q.Ready() && q.weight > q.board.limits.Full/8 }
 
 // Spillable is the memory that Spill would free.
 func (q *Queue) Spillable() (bytes int64) {

@@ -15,7 +15,7 @@ import (
 // floors lists the product from the bottom up. A package may import only those on lower floors, and a directory inside
 // a package counts as part of it. Give a new package a place here; a new floor is a new line.
 var floors = [][]string{
-	{"internal/change", "internal/keys"},
+	{"internal/change", "internal/keys", "internal/words", "internal/clock"},
 	{"internal/config", "internal/expr", "internal/convert", "internal/postgres", "internal/starrocks"},
 	{"internal/mapping", "internal/lane", "internal/state", "internal/connect"},
 	{"internal/plan", "internal/batch", "internal/courier", "internal/scan"},

@@ -88,9 +88,7 @@ func (m *Mapping) Bind(sink *change.SinkTable, flink bool) (*Program, error) {
 		return nil, problem
 	}
 	p := &Program{Mapping: m, Row: make(change.Row, len(m.slots))}
-	for i, s := range m.slots {
-		p.Row[i] = s.constant
-	}
+	p.Release()
 	for i, name := range sink.Key {
 		f, err := m.field(*sink.Column(name), true, flink)
 		if err != nil {
@@ -124,6 +122,13 @@ func (m *Mapping) Bind(sink *change.SinkTable, flink bool) (*Program, error) {
 		p.Handle = p.KeyInputs
 	}
 	return p, nil
+}
+
+// Release empties the row, so that the buffers that it points into can be freed.
+func (p *Program) Release() {
+	for i := range p.slots {
+		p.Row[i] = p.slots[i].constant
+	}
 }
 
 func (m *Mapping) field(column change.SinkColumn, key, flink bool) (field, error) {

@@ -27,7 +27,7 @@ type approach struct {
 // restartCopySteps forgets the progress that is not in the record.
 func (w *worker) restartCopySteps() {
 	w.approach, w.approached = nil, false
-	w.abandonCheck()
+	w.abandonAudit()
 }
 
 // awaited is a position that the lane should reach without waiting for its interval.
@@ -60,7 +60,7 @@ func (w *worker) advanceCopy(ctx context.Context) (pause, error) {
 	case len(measured) > 0:
 		return pause{}, w.wave(ctx, measured)
 	case l.Check != state.CheckNothing:
-		return w.advanceCheck(ctx)
+		return w.advanceAudit(ctx)
 	case l.CatchingUp || l.Building() && len(w.flows) > 0:
 		if wait, err := w.reach(ctx, false); wait > 0 || err != nil {
 			return pause{time: wait}, err

@@ -8,6 +8,7 @@ import (
 
 	"walrock/internal/batch"
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/courier"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
@@ -50,7 +51,7 @@ func (w *worker) failed(ctx context.Context, err error) time.Duration {
 		return 0
 	case errors.Is(err, postgres.ErrShapeChanged):
 		_ = w.awaitCatalog(ctx) // if it fails, so does the next try
-		return backoff(w.failures, time.Second) - backoff(1, time.Second)
+		return clock.Backoff(w.failures, time.Second) - clock.Backoff(1, time.Second)
 	case errors.Is(err, postgres.ErrLocked):
 		w.waitFor("a lock that another session holds on the source table")
 		return 100 * time.Millisecond
@@ -78,7 +79,7 @@ func (w *worker) failed(ctx context.Context, err error) time.Duration {
 		// Each try is a copy, which the source should not have to bear for long.
 		return min(max(time.Since(w.failingFrom)/2, time.Second), 10*time.Minute)
 	}
-	return backoff(w.failures, 5*time.Second)
+	return clock.Backoff(w.failures, 5*time.Second)
 }
 
 func (w *worker) stop(problem *change.Problem) {

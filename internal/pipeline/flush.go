@@ -26,7 +26,7 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 	for {
 		w.mu.Lock()
 		ready, full, weight, position := w.queue.Ready(), w.queue.Full(), w.queue.Weight(), w.queue.Position()
-		hurried := full || w.pressed || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
+		hurried := full || w.pressed && w.queue.Worthwhile() || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
 		w.mu.Unlock()
 		until = w.pace.interval() - time.Since(w.lastLoad)
 		if w.lastFull && ready && !hurried {
@@ -70,7 +70,8 @@ func (w *worker) loadBatch(ctx context.Context) (err error) {
 	if b == nil {
 		return nil
 	}
-	weight := min(b.Weight, w.budget.batches)
+	const leastWeight = 1 << 20 // even a batch of one row takes buffers
+	weight := min(max(b.Weight, leastWeight), w.budget.batches)
 	if err = w.batches.Acquire(ctx, weight); err == nil {
 		err = w.load(ctx, b)
 		w.builder.Reset()
@@ -132,8 +133,8 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 			return send(body, final)
 		}
 	}
-	if w.check != nil {
-		ship.Touch = w.check.touch
+	if w.audit != nil {
+		ship.Touch = w.audit.touch
 	}
 	find := &finder{worker: w, ctx: ctx, batch: b}
 	if err := ship.end(w.builder.Write(&ship.Writer, find)); err != nil {
@@ -204,7 +205,7 @@ func (w *worker) heed(ctx context.Context, outcome batch.Outcome, followsTruncat
 	for _, f := range l.Flows {
 		f.Uncopied = false
 	}
-	if w.check != nil {
+	if w.audit != nil {
 		w.restartCopySteps()
 	}
 	w.monitor.note(l.Name.String(), "truncated")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/lane"
 	"walrock/internal/mapping"
 	"walrock/internal/postgres"
@@ -39,7 +40,7 @@ func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
 		if w.isStopping() {
 			return errStopping
 		}
-		if err := sleep(ctx, min(time.Millisecond<<min(tries, 10), 250*time.Millisecond)); err != nil {
+		if err := clock.Sleep(ctx, min(time.Millisecond<<min(tries, 10), 250*time.Millisecond)); err != nil {
 			return err
 		}
 	}

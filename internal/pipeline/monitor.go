@@ -64,6 +64,9 @@ type SinkActivity struct {
 	Lag time.Duration
 }
 
+// Rows are all that have been loaded.
+func (a SinkActivity) Rows() int64 { return a.CopiedRows + a.StreamedRows + a.MendedRows }
+
 // Event is something that happened to a sink table, or with no Table to the pipeline. It holds no row value.
 type Event struct {
 	Time  time.Time `json:"time"`

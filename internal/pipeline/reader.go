@@ -9,11 +9,7 @@ import (
 	"walrock/internal/plan"
 )
 
-const (
-	reportInterval = time.Second
-	// stuckAfter is how long a lane may fail to load before its queue makes way for the others.
-	stuckAfter = 2 * time.Second
-)
+const reportInterval = time.Second
 
 var errDiverged = errors.New("the stream is of another history")
 
@@ -92,58 +88,6 @@ func (d *dealer) Keepalive(position change.LSN, wantsReply bool) error {
 	d.questioned = d.questioned || wantsReply
 	d.board.Keepalive(position)
 	return nil
-}
-
-// awaitRoom returns when the queues are within their budget. Lanes that can load are
-// hurried. One that cannot spills to disk, unless all of StarRocks is slow or down.
-func (s *session) awaitRoom(ctx context.Context) (err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.pressed = true
-	defer func() { s.pressed = false }()
-	for _, w := range s.workers {
-		if w.queue.Ready() {
-			w.wake.send()
-		}
-	}
-	for began := time.Now(); err == nil && s.board.OverBudget() && !s.isStopping(); {
-		if victim := s.victim(began); victim != nil {
-			err = victim.queue.Spill()
-			continue
-		}
-		s.mu.Unlock()
-		select {
-		case <-s.room:
-		case <-time.After(100 * time.Millisecond):
-		case <-ctx.Done():
-			err = context.Cause(ctx)
-		}
-		s.mu.Lock()
-	}
-	return err
-}
-
-// victim picks the queue that holds most memory with no prospect of loading it soon.
-func (s *session) victim(waitingSince time.Time) (victim *worker) {
-	if !s.saver.sinkResponds() {
-		return nil
-	}
-	var most int64
-	draining := false
-	for _, w := range s.workers {
-		slow := time.Since(w.progressed) > stuckAfter && (w.spilling || time.Since(waitingSince) > stuckAfter)
-		if w.queue.Ready() && !w.holding && !slow {
-			draining = true
-		} else if bytes := w.queue.Spillable(); bytes > most {
-			victim, most = w, bytes
-		}
-	}
-	// A part of one open transaction is not worth the disk while loads are making room.
-	if victim == nil || draining && !victim.queue.Ready() {
-		return nil
-	}
-	victim.spilling = true
-	return victim
 }
 
 // keepAlive reports to PostgreSQL on a timer, whether or not the stream is being read.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/config"
 	"walrock/internal/connect"
 	"walrock/internal/mapping"
@@ -59,7 +60,7 @@ func Run(ctx context.Context, cfg *config.Config, log *slog.Logger, monitor *Mon
 			}
 		}
 		// The chance in it parts two processes that keep making way for each other.
-		if wait := backoff(failures, 2*time.Second); sleep(ctx, wait+rand.N(wait/2)) != nil {
+		if wait := clock.Backoff(failures, 2*time.Second); clock.Sleep(ctx, wait+rand.N(wait/2)) != nil {
 			return nil
 		}
 	}
@@ -74,29 +75,4 @@ func needsPerson(err error) bool {
 		return true
 	}
 	return errors.As(err, &problem) || errors.As(err, &rules)
-}
-
-func backoff(failures int, limit time.Duration) time.Duration {
-	return min(100*time.Millisecond<<min(failures, 10), limit)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// signal wakes one goroutine. Calls that come before it wakes count as one.
-type signal chan struct{}
-
-func newSignal() signal { return make(signal, 1) }
-
-func (s signal) send() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
 }

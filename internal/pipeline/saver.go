@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
@@ -151,7 +152,7 @@ func (s *session) writeState(ctx context.Context, ledger *state.Ledger, records 
 		if starrocks.ClassOf(err) == starrocks.SlowDown {
 			s.pace.pushedBack()
 		}
-		if err := sleep(ctx, backoff(failures, 2*time.Second)); err != nil {
+		if err := clock.Sleep(ctx, clock.Backoff(failures, 2*time.Second)); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/config"
 	"walrock/internal/connect"
 	"walrock/internal/courier"
@@ -46,7 +47,7 @@ type session struct {
 	// readBacks are few at once, since what they read is not known beforehand.
 	readBacks chan struct{}
 	// So are comparisons, which each take memory, and creations of tables.
-	checks, creations chan struct{}
+	audits, creations chan struct{}
 	describer         *describer
 
 	// fail ends the session, and stopping is closed when it is to end in good order.
@@ -82,7 +83,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 	return &session{
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
-		checks: make(chan struct{}, 3), creations: make(chan struct{}, 8), describer: &describer{sink: sink, next: map[string]*description{}},
+		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), describer: &describer{sink: sink, next: map[string]*description{}},
 		stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}
@@ -147,7 +148,7 @@ func (s *session) conclude(ctx context.Context, cause error) error {
 	}
 	// A slot that cannot be read past is a gap, which the next session mends with a new one.
 	err := s.source.DropSlot(ctx)
-	for tries := 0; errors.Is(err, postgres.ErrSlotActive) && tries < 20 && sleep(ctx, 100*time.Millisecond) == nil; tries++ {
+	for tries := 0; errors.Is(err, postgres.ErrSlotActive) && tries < 20 && clock.Sleep(ctx, 100*time.Millisecond) == nil; tries++ {
 		err = s.source.DropSlot(ctx)
 	}
 	switch {
@@ -183,7 +184,7 @@ func (s *session) drain(ctx context.Context) error {
 			s.log.Info("stopped", "position", position)
 			return err
 		}
-		if err := sleep(ctx, 5*time.Millisecond); err != nil {
+		if err := clock.Sleep(ctx, 5*time.Millisecond); err != nil {
 			return err
 		}
 	}
@@ -213,41 +214,5 @@ func (s *session) enlist(ctx context.Context, database string) error {
 		return err
 	}
 	s.enlisted[database] = true
-	return nil
-}
-
-// leaseTime is how long a look at the slot is trusted.
-const leaseTime = 2 * time.Second
-
-// lease knows when PostgreSQL last said that our walsender holds the slot. The stream
-// itself cannot tell: what a process reads on waking from a freeze may be old.
-type lease struct {
-	mu      sync.Mutex
-	holder  string
-	checked time.Time
-}
-
-var errDeposed = errors.New("this process no longer holds the slot")
-
-// confirm is the session's courier.Confirm. Its failure ends the session.
-func (s *session) confirm(ctx context.Context, fresh bool) error {
-	asked := time.Now()
-	l := &s.lease
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for l.checked.Before(asked) && fresh || time.Since(l.checked) > leaseTime {
-		began := time.Now()
-		holder, err := s.source.Holder(ctx, s.stream.PID)
-		if err == nil && (holder == "" || l.holder != "" && holder != l.holder) {
-			err = errDeposed
-		}
-		if err != nil {
-			if ctx.Err() == nil {
-				s.fail(err)
-			}
-			return err
-		}
-		l.holder, l.checked = holder, began
-	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/config"
 	"walrock/internal/courier"
 	"walrock/internal/lane"
@@ -106,7 +107,7 @@ func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, sl
 			s.log.Info("standing by: another process holds the slot, or runs another number of shards", "slot", s.cfg.Source.Slot)
 			s.monitor.interrupted(postgres.ErrSlotActive)
 		}
-		if err := sleep(ctx, backoff(waits, 500*time.Millisecond)); err != nil {
+		if err := clock.Sleep(ctx, clock.Backoff(waits, 500*time.Millisecond)); err != nil {
 			return settings, slot, err
 		}
 	}

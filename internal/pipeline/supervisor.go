@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/state"
@@ -36,7 +37,7 @@ func (v *supervisor) run(ctx context.Context) error {
 	var took time.Duration
 	for {
 		// A large catalog is read less often, so that reading it never takes much of the source's time.
-		if err := sleep(ctx, min(3*took, time.Second)); err != nil {
+		if err := clock.Sleep(ctx, min(3*took, time.Second)); err != nil {
 			return err
 		}
 		select {
@@ -183,7 +184,7 @@ func (s *session) awaitCatalog(ctx context.Context) error {
 }
 
 func (v *supervisor) pollRequests(ctx context.Context) error {
-	for sleep(ctx, requestInterval) == nil {
+	for clock.Sleep(ctx, requestInterval) == nil {
 		// While StarRocks is down the saver says so, and a request can wait.
 		requests, _ := v.store.Requests(ctx)
 		v.mu.Lock()
@@ -222,7 +223,7 @@ func (v *supervisor) handOut(requests []*state.Request) {
 
 // awaitSnapshot ends a pipeline that is only to copy, once no table is copying.
 func (v *supervisor) awaitSnapshot(ctx context.Context) error {
-	for sleep(ctx, 100*time.Millisecond) == nil {
+	for clock.Sleep(ctx, 100*time.Millisecond) == nil {
 		tables := v.tables()
 		if slices.ContainsFunc(tables, func(t plan.TableStatus) bool { return t.State == plan.Copying }) {
 			continue

@@ -25,10 +25,10 @@ type sweeper struct {
 	unmarked []change.Row
 }
 
-// sweep ends a check. The lane holds meanwhile, so no key can be touched unseen.
+// sweep ends an audit. The lane holds meanwhile, so no key can be touched unseen.
 func (w *worker) sweep(ctx context.Context) (err error) {
 	defer w.hold()()
-	l, c := w.record, w.check
+	l, c := w.record, w.audit
 	s := &sweeper{finder: &finder{worker: w, ctx: ctx}, removes: l.Prune || !w.keepsRows() || l.Building() && !w.softDeletes(), ship: w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)}
 	for _, flow := range w.flows {
 		s.program = flow.Program
@@ -63,7 +63,7 @@ func (w *worker) sweep(ctx context.Context) (err error) {
 	}
 	w.log.Info("compared with the source", "mended", c.mended, "extra_removed", s.ship.Rows, "extra_kept", s.kept)
 	l.Check, l.Prune, l.Collisions, l.CatchingUp, w.copyFailed = state.CheckNothing, false, shared, true, false
-	w.abandonCheck()
+	w.abandonAudit()
 	w.commit()
 	return w.absorb(s.ship)
 }

@@ -62,8 +62,8 @@ type worker struct {
 	// copyBody is the size of a copy's loads, which shrinks where they stall.
 	copyBody   int64
 	approach   *approach
-	check      *check
-	approached bool // for a check
+	audit      *audit
+	approached bool // for an audit
 	// turn is where the worker has just taken a turn, if anywhere.
 	turn     chan struct{}
 	failures int
@@ -108,7 +108,7 @@ func (w *worker) offer(sources []plan.Source) {
 
 func (w *worker) run(ctx context.Context) {
 	defer func() {
-		w.abandonCheck()
+		w.abandonAudit()
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.queue.Follow(nil)

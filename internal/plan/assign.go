@@ -17,8 +17,6 @@ import (
 	"walrock/internal/config"
 	"walrock/internal/mapping"
 	"walrock/internal/postgres"
-	"walrock/internal/starrocks"
-	"walrock/internal/state"
 )
 
 // Source is a source table that is routed to a sink table.
@@ -243,39 +241,3 @@ func (a *assigner) add(l *leaf) {
 		a.Lanes[target] = append(a.Lanes[target], source)
 	}
 }
-
-func checkSinkName(name change.TableName) *change.Problem {
-	err := errors.Join(starrocks.CheckDatabaseName(name.Schema), starrocks.CheckTableName(name.Name))
-	if err == nil && name.Name == state.TableName {
-		err = errors.New("walrock keeps its state under that name")
-	}
-	if err != nil {
-		return change.Problemf("%s cannot be a sink table: %s", name, causeOf(err)).Fixf("add a route that gives it another name")
-	}
-	return nil
-}
-
-func checkColumnNames(m *mapping.Mapping) *change.Problem {
-	seen := map[string]string{}
-	for _, o := range m.Outputs {
-		if err := starrocks.CheckColumnName(o.Name); err != nil {
-			return change.Problemf("column %q of %s: %s", o.Name, m.Table.Name, causeOf(err)).Fixf("list the columns in a transform's projection, and give this one an alias")
-		}
-		if other, taken := seen[fold(o.Name)]; taken {
-			return change.Problemf("columns %q and %q of %s would be one, since StarRocks ignores case", other, o.Name, m.Table.Name).
-				Fixf("list the columns in a transform's projection, and give one of these an alias")
-		}
-		seen[fold(o.Name)] = o.Name
-	}
-	return nil
-}
-
-func causeOf(err error) string {
-	if known := (*starrocks.Error)(nil); errors.As(err, &known) {
-		return known.Cause
-	}
-	return err.Error()
-}
-
-// fold gives the spelling under which StarRocks compares column names.
-func fold(name string) string { return strings.ToLower(name) }

@@ -241,9 +241,7 @@ func inDoubt(before, now *change.Table, m *mapping.Mapping) bool {
 }
 
 // FollowsTruncate reports whether a TRUNCATE of a source table is to remove its rows from the sink.
-func FollowsTruncate(cfg *config.Config) bool {
-	return cfg.Schema.Allows(config.TruncateTable) && !cfg.Source.Skip.Truncate
-}
+func FollowsTruncate(cfg *config.Config) bool { return cfg.Schema.Allows(config.TruncateTable) }
 
 // endFlow handles a flow whose table is no longer a source. If that is the database's
 // doing, its last changes are still loaded; if the file's, none is.

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"walrock/internal/config"
 	"walrock/internal/convert"
 	"walrock/internal/mapping"
-	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
 
@@ -96,16 +94,6 @@ func (p *planner) key() ([]string, *change.Problem) {
 	}
 	return first.mapping.Key, nil
 }
-
-func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return fold(other) == fold(name) })
-}
-
-func hasNames(names, wanted []string) bool {
-	return !slices.ContainsFunc(wanted, func(name string) bool { return !hasName(names, name) })
-}
-
-func sameNames(a, b []string) bool { return len(a) == len(b) && hasNames(a, b) }
 
 func (p *planner) planTable(columns []*column) *change.Problem {
 	l := p.lane
@@ -201,56 +189,6 @@ func (p *planner) create(name change.TableName, key []string, columns []*column,
 	l.Steps = []state.Step{{Kind: state.Create}}
 }
 
-// noticeDrift compares the sink table with what the record says of it.
-func (p *planner) noticeDrift() {
-	l, known := p.lane, p.lane.Target
-	p.sink = &change.SinkTable{}
-	*p.sink = *p.Sink
-	p.sink.Columns, p.sink.Key, p.sink.SortKey = slices.Clone(p.Sink.Columns), slices.Clone(p.Sink.Key), slices.Clone(p.Sink.SortKey)
-	p.first = known == nil || known.ID != p.Sink.ID
-	switch {
-	case p.first:
-		if known != nil {
-			RecopyAll(l, "the sink table was replaced")
-		}
-		l.Flink, l.History.Found = !p.Empty && !Created(p.Sink), !p.Empty
-		if !p.Empty {
-			l.Check = max(l.Check, state.CheckKeys)
-		}
-	case truncated(l.Partitions, p.Partitions):
-		RecopyAll(l, "the sink table was truncated or overwritten")
-	case !slices.EqualFunc(p.fed(known), p.fed(p.Sink), func(a, b change.SinkColumn) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }):
-		RecopyAll(l, "the sink table was altered")
-	}
-	l.Target, l.Partitions = p.Sink, p.Partitions
-	l.History.Columns = slices.DeleteFunc(l.History.Columns, func(name string) bool { return p.Sink.Column(name) == nil })
-}
-
-// fed are the table's columns that some flow has been writing.
-func (p *planner) fed(t *change.SinkTable) []change.SinkColumn {
-	written := map[string]bool{}
-	for _, f := range p.lane.Flows {
-		for _, o := range f.Outputs {
-			written[fold(o.Name)] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(t.Columns), func(c change.SinkColumn) bool { return !written[fold(c.Name)] })
-}
-
-// truncated reports whether rows have been taken from under us. A few partitions
-// that are simply gone are the table's own retention at work.
-func truncated(before, now map[string]int64) bool {
-	left := 0
-	for name, id := range before {
-		if current, exists := now[name]; exists && current != id {
-			return true
-		} else if exists {
-			left++
-		}
-	}
-	return len(before) > 0 && left == 0
-}
-
 // planOpening spares the copies of a new pipeline that is not to make them.
 func (p *planner) planOpening([]*column) *change.Problem {
 	l := p.lane
@@ -322,15 +260,4 @@ func (p *planner) refill(f *flow, reason string) {
 
 func (p *planner) options(c *change.SinkColumn) convert.Options {
 	return mapping.Options(p.Config, p.lane.Flink, c.NotNull)
-}
-
-// AsProblem gives any error the form of a problem.
-func AsProblem(err error) *change.Problem {
-	if problem := (*change.Problem)(nil); errors.As(err, &problem) {
-		return problem
-	}
-	if sink := (*starrocks.Error)(nil); errors.As(err, &sink) {
-		return &change.Problem{Cause: sink.Op + ": " + sink.Cause, Fix: sink.Fix}
-	}
-	return &change.Problem{Cause: err.Error()}
 }

@@ -10,6 +10,7 @@ import (
 	"walrock/internal/change"
 	"walrock/internal/config"
 	"walrock/internal/state"
+	"walrock/internal/words"
 )
 
 // State is how a table stands.
@@ -95,7 +96,7 @@ func reportLane(cfg *config.Config, l *state.Lane, sources []Source, halt *chang
 		t := TableStatus{Source: root.String(), Sink: l.Name.String(), SinkName: l.Name, Altered: l.Altered}
 		t.judge(cfg, l, byRoot[root], flows, halt)
 		if m := byRoot[root][0].Mapping; m != nil && len(m.LeftOut) > 0 {
-			t.Notes = append(t.Notes, "the projection leaves out "+listed(m.LeftOut))
+			t.Notes = append(t.Notes, "the projection leaves out "+words.Some(m.LeftOut))
 		}
 		t.Notes = append(t.Notes, shared...)
 		tables = append(tables, t)
@@ -160,7 +161,7 @@ func (t *TableStatus) judge(cfg *config.Config, l *state.Lane, sources []Source,
 	}
 	if len(t.SetAside) > 0 {
 		first := t.SetAside[0]
-		faults = append(faults, fmt.Sprintf("%s set aside; column %s: %s. Fix: %s", counted(int64(len(t.SetAside)), "row is", "rows are"), first.Column, first.Reason, first.Fix))
+		faults = append(faults, fmt.Sprintf("%s set aside; column %s: %s. Fix: %s", words.Count(int64(len(t.SetAside)), "row is", "rows are"), first.Column, first.Reason, first.Fix))
 	}
 	slices.Sort(faults)
 	faults = append(slices.Compact(faults), laneFaults(cfg, l)...)
@@ -203,14 +204,14 @@ func laneFaults(cfg *config.Config, l *state.Lane) (faults []string) {
 		for i, lineage := range h.Sources {
 			names[i] = lineage[len(lineage)-1].String()
 		}
-		faults = append(faults, "the sink keeps the rows of dropped or detached "+listed(names)+prune)
+		faults = append(faults, "the sink keeps the rows of dropped or detached "+words.Some(names)+prune)
 	case h.Truncated:
 		faults = append(faults, "the sink keeps rows from before a TRUNCATE"+prune)
 	case h.Rows > 0:
-		faults = append(faults, "the sink keeps "+counted(h.Rows, "extra row", "extra rows")+" that the source lacks"+prune)
+		faults = append(faults, "the sink keeps "+words.Count(h.Rows, "extra row", "extra rows")+" that the source lacks"+prune)
 	}
 	if l.Collisions > 0 {
-		faults = append(faults, counted(l.Collisions, "key is", "keys are")+" shared by several source rows, which overwrite each other. Fix: "+separate)
+		faults = append(faults, words.Count(l.Collisions, "key is", "keys are")+" shared by several source rows, which overwrite each other. Fix: "+separate)
 	}
 	if skip := cfg.Source.Skip; skip.Insert || skip.Update || skip.Delete {
 		faults = append(faults, "debezium.skipped.operations leaves changes out")
@@ -222,10 +223,10 @@ const separate = `make the key unique in a transform, such as projection: \*, __
 
 func laneNotes(l *state.Lane, sources []Source) (notes []string) {
 	if len(l.History.Columns) > 0 {
-		notes = append(notes, "the sink keeps columns that no source feeds: "+listed(l.History.Columns))
+		notes = append(notes, "the sink keeps columns that no source feeds: "+words.Some(l.History.Columns))
 	}
 	if len(l.History.Tables) > 0 {
-		notes = append(notes, "left over from a change of key, for an administrator to drop: "+listed(l.History.Tables))
+		notes = append(notes, "left over from a change of key, for an administrator to drop: "+words.Some(l.History.Tables))
 	}
 	if slices.ContainsFunc(sources, func(s Source) bool { return s.Mapping != nil && s.Mapping.SoftDelete }) {
 		notes = append(notes, "the sink keeps soft-deleted rows")
@@ -234,53 +235,4 @@ func laneNotes(l *state.Lane, sources []Source) (notes []string) {
 		notes = append(notes, CollisionRisk(colliding).Error())
 	}
 	return notes
-}
-
-// Colliding names the sources of one sink table whose rows could have the same key. The sink table may be nil.
-func Colliding(sources []Source, sink *change.SinkTable) (names []string) {
-	// Rows are told apart by the constants in their key, and within one key's table by the table itself.
-	groups := map[string][]string{}
-	for _, s := range sources {
-		if s.Mapping == nil {
-			continue
-		}
-		var constants string
-		for _, name := range s.Mapping.Key {
-			if o := s.Mapping.Output(name); len(o.Inputs) == 0 && (sink == nil || hasName(sink.Key, name)) {
-				constants += o.Formula
-			}
-		}
-		name := s.Table.Names()[0]
-		if s.Table.LocalKey {
-			name = s.Table.Name
-		}
-		groups[constants] = append(groups[constants], name.String())
-	}
-	for _, group := range groups {
-		if slices.Sort(group); len(slices.Compact(slices.Clone(group))) > 1 {
-			names = append(names, slices.Compact(group)...)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// CollisionRisk is the warning for the sources that Colliding names.
-func CollisionRisk(names []string) *change.Problem {
-	return change.Problemf("rows of %s overwrite and delete each other if they have the same key", listed(names)).Fixf("%s", separate)
-}
-
-func counted(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}
-
-func listed(names []string) string {
-	const shown = 5
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

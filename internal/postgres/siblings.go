@@ -49,3 +49,11 @@ func (s *Source) CopySlot(ctx context.Context, from Sibling) error {
 func (s *Source) DropSibling(ctx context.Context, sibling Sibling) error {
 	return s.dropSlot(ctx, sibling.Name)
 }
+
+// Readers names the database's pgoutput slots. PostgreSQL does not say which publication each reads.
+func (s *Source) Readers(ctx context.Context) (slots []string, err error) {
+	var name string
+	err = eachRow(ctx, s.control, `SELECT slot_name::text FROM pg_replication_slots WHERE database = current_database() AND plugin = 'pgoutput' ORDER BY 1`,
+		nil, []any{&name}, func() { slots = append(slots, name) })
+	return slots, s.explain(err)
+}

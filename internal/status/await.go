@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/plan"
 	"walrock/internal/starrocks"
 	"walrock/internal/state"
@@ -57,7 +58,7 @@ func (looks Looks) Await(ctx context.Context, goal Goal) error {
 		case unheld.time(now.abandoned) > grace:
 			return errNotRunning
 		case now.working || recovering:
-			_ = Pause(ctx, pause) // the next look fails as well
+			_ = clock.Sleep(ctx, pause) // the next look fails as well
 		case len(now.behind) > 0:
 			awaitPositions(ctx, now.behind, goal.Position)
 		default:
@@ -79,7 +80,7 @@ func (looks Looks) insist(ctx context.Context) (time.Duration, error) {
 		if _, needsPerson := errors.AsType[*change.Problem](err); err == nil || needsPerson {
 			return time.Since(began), err
 		}
-		if err := Pause(ctx, time.Second); err != nil {
+		if err := clock.Sleep(ctx, time.Second); err != nil {
 			return 0, err
 		}
 	}
@@ -130,7 +131,7 @@ func (v *verdict) add(l *Look, report Report, position change.LSN) {
 func awaitPositions(ctx context.Context, looks Looks, position change.LSN) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	for len(looks) > 0 && Pause(ctx, pollInterval) == nil {
+	for len(looks) > 0 && clock.Sleep(ctx, pollInterval) == nil {
 		saved, err := looks[0].Store.Items(ctx, state.PipelineItem)
 		if err != nil || saved.Pipeline == nil {
 			return
@@ -162,14 +163,4 @@ func (s *stopwatch) time(holds bool) time.Duration {
 	}
 	s.since = cmp.Or(s.since, time.Now())
 	return time.Since(s.since)
-}
-
-// Pause sleeps, unless ctx ends first.
-func Pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

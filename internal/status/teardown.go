@@ -65,7 +65,7 @@ func (t *Teardown) survey(ctx context.Context) (err error) {
 	case !publication.Ours:
 		t.Kept = append(t.Kept, fmt.Sprintf("publication %s, which walrock did not create for this pipeline", publication.Name))
 	case len(others) > 0:
-		t.Kept = append(t.Kept, fmt.Sprintf("publication %s, which slot %s still reads", publication.Name, others[0].Name))
+		t.Kept = append(t.Kept, fmt.Sprintf("publication %s, which slot %s may still read", publication.Name, others[0]))
 	default:
 		t.Publication = publication.Name
 	}
@@ -84,9 +84,9 @@ func (l *Look) ownsRecords() bool {
 	return l.Saved != nil && l.Saved.Pipeline.SystemID == l.cluster.SystemID && l.Saved.Pipeline.Database == l.Config.Source.Database
 }
 
-func (t *Teardown) otherSlots(ctx context.Context) ([]postgres.Sibling, error) {
-	slots, err := t.shards[0].Source.Siblings(ctx)
-	return slices.DeleteFunc(slots, func(s postgres.Sibling) bool { return slices.Contains(t.Slots, s.Name) }), err
+func (t *Teardown) otherSlots(ctx context.Context) ([]string, error) {
+	slots, err := t.shards[0].Source.Readers(ctx)
+	return slices.DeleteFunc(slots, func(slot string) bool { return slices.Contains(t.Slots, slot) }), err
 }
 
 func slotInUse(slot string) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/clock"
 	"walrock/internal/state"
 	"walrock/internal/status"
 )
@@ -22,7 +23,7 @@ type positions struct {
 // await waits for at least lookSpacing and at most about limit, and reports whether the lane has passed a position.
 func (p *positions) await(ctx context.Context, lane *state.Lane, target change.LSN, limit time.Duration) (passed bool, err error) {
 	for began := time.Now(); err == nil && !passed && time.Since(began) < limit; {
-		if err = status.Pause(ctx, lookSpacing); err == nil {
+		if err = clock.Sleep(ctx, lookSpacing); err == nil {
 			passed, err = p.passed(ctx, lane, target)
 		}
 	}

@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"bytes"
-
 	"walrock/internal/change"
 	"walrock/internal/scan"
 )
@@ -33,9 +31,7 @@ type sight struct {
 func newSuspect(d *scan.Difference) *suspect {
 	s := &suspect{key: string(d.Key), at: d.Mapping}
 	if d.Kind == scan.Missing || d.Kind == scan.Different {
-		for _, value := range d.Handle {
-			s.handle = append(s.handle, bytes.Clone(value))
-		}
+		s.handle = d.Handle.Clone()
 	}
 	return s
 }

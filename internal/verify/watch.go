@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"walrock/internal/status"
+	"walrock/internal/clock"
 )
 
 // A difference that no version proves must last through this many rounds, and this long.
@@ -125,7 +125,7 @@ func (t *table) awaitWriters(ctx context.Context) error {
 		if blocker, err = writers.Blocker(ctx); blocker == "" {
 			break
 		}
-		err = status.Pause(ctx, lookSpacing)
+		err = clock.Sleep(ctx, lookSpacing)
 	}
 	return err
 }

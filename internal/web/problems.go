@@ -3,12 +3,11 @@ package web
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"walrock/internal/change"
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
+	"walrock/internal/words"
 )
 
 // problem is one cause, and the source tables that it touches. With none, it is the whole pipeline's.
@@ -20,7 +19,7 @@ type problem struct {
 }
 
 func problemOf(t tone, reason string) *problem {
-	cause, fix, _ := strings.Cut(reason, ". Fix: ")
+	cause, fix, _ := change.SplitProblem(reason)
 	return &problem{Tone: t, Cause: cause, Fix: fix}
 }
 
@@ -31,7 +30,7 @@ func problems(s pipeline.Snapshot) (all []*problem) {
 	}
 	if slotAtRisk(s) {
 		all = append(all, &problem{Tone: warning,
-			Cause: fmt.Sprintf("after %s more WAL, PostgreSQL gives up the slot and every table is copied again", humanize.IBytes(uint64(max(*s.Slot.Headroom, 0)))),
+			Cause: fmt.Sprintf("after %s more WAL, PostgreSQL gives up the slot and every table is copied again", words.Size(*s.Slot.Headroom)),
 			Fix:   "mend what holds the slot back, or raise max_slot_wal_keep_size"})
 	}
 	byReason := map[string]*problem{}

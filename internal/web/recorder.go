@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"walrock/internal/clock"
 	"walrock/internal/pipeline"
-	"walrock/internal/status"
 )
 
 const (
@@ -61,7 +61,7 @@ func newRecorder(snapshot func() pipeline.Snapshot, now func() time.Time) *recor
 
 func (r *recorder) run(ctx context.Context) {
 	for ctx.Err() == nil {
-		_ = status.Pause(ctx, idleGap+time.Duration(len(r.look().Tables))*idleGapPerTable) // it fails only when ctx ends
+		_ = clock.Sleep(ctx, idleGap+time.Duration(len(r.look().Tables))*idleGapPerTable) // it fails only when ctx ends
 	}
 }
 

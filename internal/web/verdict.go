@@ -3,10 +3,9 @@ package web
 import (
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
+	"walrock/internal/words"
 )
 
 // tolerableLag is how far, beyond the flush interval, StarRocks may be behind while all is called well.
@@ -61,10 +60,7 @@ func judge(s pipeline.Snapshot, flushInterval time.Duration) verdict {
 }
 
 func tables(n int, one, many string) string {
-	if n == 1 {
-		return "1 table " + one
-	}
-	return humanize.Comma(int64(n)) + " tables " + many
+	return words.Count(n, "table "+one, "tables "+many)
 }
 
 // slotAtRisk reports whether the slot has used over half of max_slot_wal_keep_size.

@@ -82,7 +82,7 @@ func (s *site) view(after int64) view {
 			t.Notes = append([]string{fmt.Sprintf("values rounded, cut or made NULL: %d", t.Altered)}, t.Notes...)
 		}
 		v.Tables = append(v.Tables, table{t.Source, t.Sink, stateOf(t), t.Reason, t.Notes, t.Progress,
-			sink.CopiedRows + sink.StreamedRows + sink.MendedRows, sink.Lag.Round(time.Millisecond).Seconds()})
+			sink.Rows(), sink.Lag.Round(time.Millisecond).Seconds()})
 	}
 	return v
 }

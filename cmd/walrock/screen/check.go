@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"walrock/internal/check"
+	"walrock/internal/words"
 )
 
 var levelStyles = map[check.Level]style{check.Error: red, check.Warning: yellow, check.Unchecked: cyan, check.Note: dim}
@@ -37,8 +38,8 @@ func (s *Screen) Check(r *check.Report) {
 	}
 	verdict := green.of("Ready to run")
 	if errors := r.Count(check.Error); errors > 0 {
-		verdict = red.of(counted(errors, "error"))
+		verdict = red.of(words.Plural(errors, "error"))
 	}
-	s.say(verdict, plain.f(", %s. %s from PostgreSQL %s to StarRocks %s.", counted(r.Count(check.Warning), "warning"),
-		counted(len(r.Tables), "table"), cmp.Or(r.Postgres, "(not reached)"), cmp.Or(r.StarRocks, "(not reached)")))
+	s.say(verdict, plain.f(", %s. %s from PostgreSQL %s to StarRocks %s.", words.Plural(r.Count(check.Warning), "warning"),
+		words.Plural(len(r.Tables), "table"), cmp.Or(r.Postgres, "(not reached)"), cmp.Or(r.StarRocks, "(not reached)")))
 }

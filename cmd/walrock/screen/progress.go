@@ -8,9 +8,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"walrock/internal/clock"
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
 	"walrock/internal/status"
+	"walrock/internal/words"
 )
 
 const (
@@ -69,7 +71,7 @@ func (l *Live) bars(now time.Time, tables []plan.TableStatus) []line {
 		if meters[name] = l.copies[name]; meters[name] == nil {
 			meters[name] = &meter{}
 		}
-		facts := size(p.TotalBytes)
+		facts := words.Size(p.TotalBytes)
 		if perSecond := meters[name].rate(now, p.Bytes, rateWindow); perSecond > 0 {
 			left := time.Duration(float64(p.TotalBytes-p.Bytes) / perSecond * float64(time.Second))
 			facts = humanize.Comma(int64(perSecond*float64(p.Rows)/float64(p.Bytes))) + " rows/s  ETA " + left.Round(time.Second).String()
@@ -85,7 +87,7 @@ func (l *Live) bars(now time.Time, tables []plan.TableStatus) []line {
 
 // Waiting shows the tables that a verb waits for. Only one goroutine may call it.
 func (l *Live) Waiting(r status.Report) {
-	summary := append(tally(r.Tables), dim.f("  %s behind", size(r.Slot.LagBytes)))
+	summary := append(tally(r.Tables), dim.f("  %s behind", words.Size(r.Slot.LagBytes)))
 	switch {
 	case r.Error != "":
 		summary = line{yellow.of("waiting for StarRocks: " + r.Error)}
@@ -99,14 +101,14 @@ func (l *Live) Waiting(r status.Report) {
 
 // Comparing shows how many tables have been compared.
 func (l *Live) Comparing(done, total int) {
-	l.show([]line{{bar(int64(done), int64(total)), plain.f("  %d of %s compared", done, counted(total, "table"))}})
+	l.show([]line{{bar(int64(done), int64(total)), plain.f("  %d of %s compared", done, words.Plural(total, "table"))}})
 }
 
 // Watch shows a running pipeline until ctx ends: its copies, then its lag.
 func (l *Live) Watch(ctx context.Context, monitor *pipeline.Monitor) {
 	defer l.Clear()
 	var loaded meter
-	for l.terminal && status.Pause(ctx, 250*time.Millisecond) == nil {
+	for l.terminal && clock.Sleep(ctx, 250*time.Millisecond) == nil {
 		l.show(l.running(time.Now(), monitor.Snapshot(), &loaded))
 	}
 }
@@ -118,12 +120,12 @@ func (l *Live) running(now time.Time, s pipeline.Snapshot, loaded *meter) []line
 	var rows int64
 	var lag time.Duration
 	for _, sink := range s.Sinks {
-		rows, lag = rows+sink.CopiedRows+sink.StreamedRows+sink.MendedRows, max(lag, sink.Lag)
+		rows, lag = rows+sink.Rows(), max(lag, sink.Lag)
 	}
 	lines := append([]line{{}}, l.bars(now, s.Tables)...)
 	if s.Trouble != "" {
 		lines = append(lines, line{red.of(s.Trouble)})
 	}
 	return append(lines, append(tally(s.Tables), plain.f("   lag %.1f s   %s rows/s   WAL kept %s",
-		lag.Seconds(), humanize.Comma(int64(loaded.rate(now, rows, rateWindow/2))), size(s.Slot.Retained))))
+		lag.Seconds(), humanize.Comma(int64(loaded.rate(now, rows, rateWindow/2))), words.Size(s.Slot.Retained))))
 }

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+
+	"walrock/internal/change"
 
 	"golang.org/x/term"
 )
@@ -45,7 +46,7 @@ func (s *Screen) table(rows []line) {
 
 // explain prints a cause under a label, and its fix on a line of its own.
 func (s *Screen) explain(label span, text string) {
-	cause, fix, hasFix := strings.Cut(text, ". Fix: ")
+	cause, fix, hasFix := change.SplitProblem(text)
 	if s.say(label, plain.of(" "+cause)); hasFix {
 		s.say(cyan.of("    fix: "), plain.of(fix))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"walrock/internal/plan"
 	"walrock/internal/status"
+	"walrock/internal/words"
 )
 
 var stateStyles = map[plan.State]style{plan.Live: green, plan.Copying: cyan, plan.Differs: yellow, plan.Stopped: red}
@@ -19,7 +20,7 @@ func (s *Screen) Status(r status.Report) {
 		for _, t := range r.Tables {
 			row := line{plain.of(t.Source), plain.of(t.Sink), stateOf(t)}
 			if p := t.Progress; p != nil {
-				row = append(row, plain.f("%d%%, %s; %s", 100*p.Bytes/p.TotalBytes, counted(p.Rows, "row"), t.Reason))
+				row = append(row, plain.f("%d%%, %s; %s", 100*p.Bytes/p.TotalBytes, words.Plural(p.Rows, "row"), t.Reason))
 			} else if t.State == plan.Copying || t.State == plan.Live {
 				row = append(row, plain.of(t.Reason))
 			}
@@ -42,7 +43,7 @@ func (s *Screen) Status(r status.Report) {
 		s.say(slotLine(slot)...)
 	}
 	if r.Requests > 0 {
-		s.say(plain.f("%s not yet taken up.", counted(r.Requests, "resync or repair request")))
+		s.say(plain.f("%s not yet taken up.", words.Plural(r.Requests, "resync or repair request")))
 	}
 	if r.Error == "" {
 		s.say(tally(r.Tables)...)
@@ -60,7 +61,7 @@ func (s *Screen) remarks(tables []plan.TableStatus) (printed bool) {
 	for _, t := range tables {
 		notes := slices.Clone(t.Notes)
 		if t.Altered > 0 {
-			notes = append(notes, counted(t.Altered, "value")+" rounded, cut or made NULL, as the file allows")
+			notes = append(notes, words.Plural(t.Altered, "value")+" rounded, cut or made NULL, as the file allows")
 		}
 		if t.Gone {
 			notes = append(notes, t.Reason)
@@ -114,9 +115,9 @@ func slotLine(slot status.Slot) line {
 	case !slot.Active:
 		condition = yellow.of("no process is running")
 	}
-	facts := fmt.Sprintf(", %s behind, keeps %s of WAL", size(slot.LagBytes), size(slot.RetainedBytes))
+	facts := fmt.Sprintf(", %s behind, keeps %s of WAL", words.Size(slot.LagBytes), words.Size(slot.RetainedBytes))
 	if slot.HeadroomBytes != nil {
-		facts += ", is lost after " + size(*slot.HeadroomBytes) + " more"
+		facts += ", is lost after " + words.Size(*slot.HeadroomBytes) + " more"
 	}
 	return line{name, condition, plain.of(facts + ".")}
 }
@@ -127,7 +128,7 @@ func tally(tables []plan.TableStatus) line {
 	for _, t := range tables {
 		counts[stateOf(t)]++
 	}
-	all, separator := line{bold.of(counted(len(tables), "table"))}, ": "
+	all, separator := line{bold.of(words.Plural(len(tables), "table"))}, ": "
 	for _, t := range []plan.TableStatus{{State: plan.Live}, {State: plan.Copying}, {State: plan.Differs}, {State: plan.Stopped}, {Gone: true}} {
 		if state := stateOf(t); counts[state] > 0 {
 			all, separator = append(all, plain.of(separator), state.style.f("%s %s", humanize.Comma(int64(counts[state])), state.text)), ", "

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 )
 
@@ -93,13 +92,4 @@ func heading(titles ...string) (row line) {
 		row = append(row, dim.of(title))
 	}
 	return row
-}
-
-func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
-
-func counted[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"walrock/internal/verify"
+	"walrock/internal/words"
 )
 
 var outcomeStyles = map[verify.Outcome]style{verify.Equal: green, verify.Differs: red, verify.Unverified: yellow}
@@ -27,7 +28,7 @@ func (s *Screen) Verify(r *verify.Report) {
 			s.say()
 		}
 	}
-	summary := line{bold.of(counted(len(r.Tables), "table")), plain.of(": "), green.f("%d equal", counts[verify.Equal])}
+	summary := line{bold.of(words.Plural(len(r.Tables), "table")), plain.of(": "), green.f("%d equal", counts[verify.Equal])}
 	for _, outcome := range []verify.Outcome{verify.Differs, verify.Unverified} {
 		if counts[outcome] > 0 {
 			summary = append(summary, plain.of(", "), outcomeStyles[outcome].f("%d %s", counts[outcome], outcome))
@@ -45,13 +46,13 @@ func (s *Screen) Verify(r *verify.Report) {
 
 func remarksOn(t *verify.Table) (remarks []string) {
 	if t.Repaired > 0 {
-		remarks = append(remarks, counted(t.Repaired, "row")+" repaired")
+		remarks = append(remarks, words.Plural(t.Repaired, "row")+" repaired")
 	}
 	if t.Changing > 0 {
-		remarks = append(remarks, counted(t.Changing, "row")+" changed too often to compare")
+		remarks = append(remarks, words.Plural(t.Changing, "row")+" changed too often to compare")
 	}
 	if t.Kept > 0 {
-		remarks = append(remarks, counted(t.Kept, "deleted row")+" kept")
+		remarks = append(remarks, words.Plural(t.Kept, "deleted row")+" kept")
 	}
 	if len(t.Absent) > 0 {
 		remarks = append(remarks, "the sink lacks: "+strings.Join(t.Absent, ", "))

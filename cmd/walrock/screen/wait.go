@@ -5,6 +5,7 @@ import (
 
 	"walrock/internal/plan"
 	"walrock/internal/status"
+	"walrock/internal/words"
 )
 
 // Awaited is the answer of walrock wait and walrock resync. Its JSON form is a contract.
@@ -30,7 +31,7 @@ func (s *Screen) Awaited(a Awaited) {
 	case a.Requested:
 		s.say(plain.of("No process holds the slot, so the request is left for the next walrock run. One that is halted takes it up now."))
 	case a.Done:
-		s.say(green.f("%s %s", counted(a.Count(plan.Live), "table"), a.Goal), plain.f(" after %.1f s.", a.Seconds))
+		s.say(green.f("%s %s", words.Plural(a.Count(plan.Live), "table"), a.Goal), plain.f(" after %.1f s.", a.Seconds))
 	default:
 		s.troubles(a.Report)
 		copying := slices.DeleteFunc(slices.Clone(a.Tables), func(t plan.TableStatus) bool { return t.State != plan.Copying })

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sync"
@@ -24,10 +23,10 @@ var (
 	noteMissing = []byte{'m'}
 )
 
-// check compares the sink table with its sources in the background, while the lane
+// audit carries out a lane's Check. It compares the sink table with its sources in the background, while the lane
 // goes on loading. Rows that are missing or different are read back and loaded. Last
 // comes the sweep, of the keys that neither the scan nor the stream since it began has produced.
-type check struct {
+type audit struct {
 	cancel context.CancelFunc
 	mends  chan mend
 	done   chan struct{}
@@ -46,28 +45,28 @@ type mend struct {
 	handles []change.Row
 }
 
-func (c *check) touch(key []byte) error { return c.note(key, noteTouched) }
+func (c *audit) touch(key []byte) error { return c.note(key, noteTouched) }
 
-func (c *check) note(key, note []byte) error {
+func (c *audit) note(key, note []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.suspects.Add(key, note)
 }
 
-func (w *worker) abandonCheck() {
-	if c := w.check; c != nil {
+func (w *worker) abandonAudit() {
+	if c := w.audit; c != nil {
 		c.cancel()
 		<-c.done
 		c.suspects.Close()
-		w.check = nil
-		<-w.checks
+		w.audit = nil
+		<-w.audits
 	}
 }
 
-func (w *worker) advanceCheck(ctx context.Context) (next pause, err error) {
-	c := w.check
+func (w *worker) advanceAudit(ctx context.Context) (next pause, err error) {
+	c := w.audit
 	if c == nil {
-		return w.startCheck(ctx)
+		return w.startAudit(ctx)
 	}
 	select {
 	case m := <-c.mends:
@@ -90,7 +89,7 @@ func (w *worker) advanceCheck(ctx context.Context) (next pause, err error) {
 	return next, err
 }
 
-func (w *worker) startCheck(ctx context.Context) (pause, error) {
+func (w *worker) startAudit(ctx context.Context) (pause, error) {
 	l := w.record
 	var mappings []*mapping.Mapping
 	for _, f := range l.Flows {
@@ -114,10 +113,10 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 			return pause{time: wait}, err
 		}
 	}
-	if w.approached = w.turn != w.checks; w.approached {
-		return pause{time: never, turn: w.checks}, nil
+	if w.approached = w.turn != w.audits; w.approached {
+		return pause{time: never, turn: w.audits}, nil
 	}
-	w.turn = nil // abandonCheck gives it back
+	w.turn = nil // abandonAudit gives it back
 	if l.Check == state.CheckValues {
 		l.Unfit = nil // the comparison finds again those that still do not fit
 	}
@@ -125,9 +124,9 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 		Values: l.Check == state.CheckValues, Turns: w.copyTurns, TempDir: w.cfg.Pipeline.TempDir}
 	// Rows that the file keeps out of the sink are not missing.
 	mendMissing := !w.cfg.Source.Skip.Insert && !slices.ContainsFunc(l.Flows, func(f *state.Flow) bool { return f.Uncopied })
-	c := &check{mends: make(chan mend, 1), done: make(chan struct{}), suspects: keys.NewSet(w.cfg.Pipeline.TempDir)}
+	c := &audit{mends: make(chan mend, 1), done: make(chan struct{}), suspects: keys.NewSet(w.cfg.Pipeline.TempDir)}
 	ctx, c.cancel = context.WithCancel(ctx)
-	w.check = c
+	w.audit = c
 	go func() {
 		defer w.wake.send()
 		defer close(c.done)
@@ -140,7 +139,7 @@ func (w *worker) startCheck(ctx context.Context) (pause, error) {
 }
 
 // sort hands the rows to mend to the worker, and keeps the suspects for the sweep.
-func (c *check) sort(ctx context.Context, comparison *scan.Comparison, mendMissing bool, wake signal) error {
+func (c *audit) sort(ctx context.Context, comparison *scan.Comparison, mendMissing bool, wake signal) error {
 	pending := make([][]change.Row, len(comparison.Mappings))
 	count := 0
 	send := func(m mend) error {
@@ -174,11 +173,7 @@ func (c *check) sort(ctx context.Context, comparison *scan.Comparison, mendMissi
 			c.suspected++
 			return c.note(d.Key, noteMissing)
 		}
-		handle := make(change.Row, len(d.Handle))
-		for i, value := range d.Handle {
-			handle[i] = bytes.Clone(value)
-		}
-		pending[d.Mapping] = append(pending[d.Mapping], handle)
+		pending[d.Mapping] = append(pending[d.Mapping], d.Handle.Clone())
 		if count++; count < mendSize {
 			return nil
 		}
@@ -202,7 +197,7 @@ func (w *worker) mend(ctx context.Context, m mend) error {
 	defer w.hold()()
 	p := w.flows[m.table].Program
 	ship := w.newShipment(ctx, w.budget.batchBody/2, &w.counters.mended)
-	ship.Touch = w.check.touch
+	ship.Touch = w.audit.touch
 	found := make([]bool, len(m.handles))
 	err := ship.end((&finder{worker: w, ctx: ctx}).InSource(p.Table, p.Handle, m.handles, p.RowInputs, p.Row, func(i int) error {
 		if found[i] {
