@@ -100,8 +100,11 @@ func (m *model) look() {
 	m.cataloged = m.now
 	for rounds := 0; ; rounds++ {
 		next, problem := plan.Lane(m.record, plan.Input{Config: m.cfg, Sources: []plan.Source{{Table: &table, Mapping: mapped}}, Now: m.now, Sink: m.sink})
-		if problem != nil || rounds > 0 && len(next.Lane.Steps) > 0 {
-			m.must(fmt.Errorf("problem %v, or steps after the steps: %+v", problem, next.Lane))
+		if problem != nil {
+			m.must(problem)
+		}
+		if rounds > 0 && len(next.Lane.Steps) > 0 {
+			m.must(fmt.Errorf("steps after the steps: %+v", next.Lane.Steps))
 		}
 		m.record = next.Lane
 		m.tell("look: steps %+v, copy %q", m.record.Steps, m.record.Flows[0].Copy.Reason)
@@ -142,9 +145,10 @@ func (m *model) alter(step state.Step) {
 		}
 	}
 	for _, row := range m.sinkRows {
-		if step.Kind == state.AddColumn {
+		switch step.Kind {
+		case state.AddColumn:
 			row[name] = step.Column.Default
-		} else if step.Kind == state.RenameColumn {
+		case state.RenameColumn:
 			row[name] = row[step.From]
 		}
 	}
