@@ -65,7 +65,7 @@ func (c *Client) AwaitVisible(ctx context.Context, database, label string) error
 	case state == StateAborted:
 		err = withOutcome(failure(Interrupted, "it was aborted"), Refused)
 	default:
-		err = failure(Missing, "StarRocks does not know the label")
+		err = failure(Interrupted, "StarRocks has forgotten the label")
 	}
 	return c.explain("wait for the load "+label+" in", change.TableName{Schema: database}, err)
 }

@@ -86,3 +86,8 @@ func TestProbingBeginsNoLoad(t *testing.T) {
 	must(t, err)
 	equal(t, fmt.Sprint(backends), fmt.Sprint([]Backend{{c.sim.BEAddr(), "http://" + c.sim.BEAddr(), nil}}))
 }
+
+// StarRocks may forget a label at any time after its load has finished, which needs no person.
+func TestAForgottenLabelIsWorthARetry(t *testing.T) {
+	endsAs(t, simulate(t, starsim.Options{}).AwaitVisible(t.Context(), "shop", "forgotten"), Interrupted, InDoubt)
+}
