@@ -150,7 +150,7 @@ func TestLoadOutcomes(t *testing.T) {
 		"another label":       {afterBody(says(200, `{"Status":"Success","Label":"x","NumberLoadedRows":2}`)), "", Unknown, InDoubt, "other load"},
 		"rows lost":           {afterBody(loaded("Success", 1, 0)), "", Rejected, Miscounted, "1 of 2"},
 		"rows filtered":       {afterBody(loaded("Publish Timeout", 2, 1)), "", Rejected, Miscounted, "filtered out 1"},
-		"publish not seen":    {afterBody(loaded("Publish Timeout", 2, 0)), "UNKNOWN", Missing, LabelFinished, ""},
+		"publish not seen":    {afterBody(loaded("Publish Timeout", 2, 0)), "UNKNOWN", Interrupted, LabelFinished, ""},
 		"versions":            {afterBody(failed("tablet 12: Too many versions")), "", SlowDown, Refused, "too many versions"},
 		"cancelled":           {afterBody(failed("fail to execute commit task: user cancel")), "", Interrupted, Refused, "user cancel"},
 		"commit broke":        {afterBody(failed("Transaction status unknown, you can retry with same label.")), "", Interrupted, InDoubt, ""},
