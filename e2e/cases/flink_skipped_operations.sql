@@ -18,6 +18,9 @@ INSERT INTO t VALUES (4, 0), (5, 0);
 --   4 | 0
 --   5 | 0
 --   20 | 0
+-- While a table is copied or compared, as it is after this TRUNCATE, updates are loaded all the same.
+-- @state public.t differs
+--   before a TRUNCATE
 -- @stop
 -- @pipeline source: {debezium.skipped.operations: u}
 -- @start
