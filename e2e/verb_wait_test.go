@@ -45,11 +45,12 @@ func TestWaitReturnsOnlyWhenVisible(t *testing.T) {
 
 func TestVerbsCoverAllShards(t *testing.T) {
 	t.Parallel()
+	const tables = 24 // so many that each shard surely has some, whatever the database is called
 	bed := testbed.New(t, testbed.Options{})
 	bed.Prepare()
 	bed.Configure("source: {debezium.publication.name: own_pub}")
 	bed.Exec("GRANT CREATE ON DATABASE ${db} TO ${user};")
-	for i := range 6 {
+	for i := range tables {
 		bed.Exec(fmt.Sprintf("CREATE TABLE t%d (id int PRIMARY KEY); INSERT INTO t%[1]d VALUES (1); ALTER TABLE t%[1]d OWNER TO ${user};", i))
 	}
 	first := bed.Start("--shard", "0/2")
@@ -58,13 +59,13 @@ func TestVerbsCoverAllShards(t *testing.T) {
 	wantOutput(t, bed, 0, "status", "${slot}_1of2: does not exist", "its copy has not begun")
 	bed.Start("--shard", "1/2")
 	bed.Logs("streaming")
-	wantOutput(t, bed, 0, "wait", "6 tables up to date")
-	wantOutput(t, bed, 0, "status", "${slot}_0of2: running", "${slot}_1of2: running", "6 live")
-	for i := range 6 {
+	wantOutput(t, bed, 0, "wait", "24 tables up to date")
+	wantOutput(t, bed, 0, "status", "${slot}_0of2: running", "${slot}_1of2: running", "24 live")
+	for i := range tables {
 		bed.ExecSink(fmt.Sprintf("DELETE FROM t%d WHERE id = 1;", i))
 	}
-	wantOutput(t, bed, 0, "resync --all", "6 tables copied again")
-	wantOutput(t, bed, 0, "verify", "6 equal")
+	wantOutput(t, bed, 0, "resync --all", "24 tables copied again")
+	wantOutput(t, bed, 0, "verify", "24 equal")
 	wantOutput(t, bed, 2, "status --shard 2/2", "there is no shard 2/2")
 
 	bed.Stop()
