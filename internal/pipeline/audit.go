@@ -94,7 +94,7 @@ func (w *worker) startAudit(ctx context.Context) (pause, error) {
 	var mappings []*mapping.Mapping
 	for _, f := range l.Flows {
 		switch {
-		case f.Stopped != nil && len(f.Outputs) > 0: // its rows would all look extra
+		case f.Stranded(): // its rows would all look extra
 			w.waitFor(f.Table.Name.String() + ", which is stopped")
 			return pause{time: never}, nil
 		case f.GoneAt != 0:

@@ -158,7 +158,7 @@ func (w *worker) limitOfChanges() int {
 
 // mayEmpty reports whether all that the sink table holds is its present flows' rows.
 func (w *worker) mayEmpty() bool {
-	return !w.keepsRows() && !slices.ContainsFunc(w.record.Flows, func(f *state.Flow) bool { return f.Stopped != nil && len(f.Outputs) > 0 })
+	return !w.keepsRows() && !slices.ContainsFunc(w.record.Flows, (*state.Flow).Stranded)
 }
 
 // passedOver makes up for changes of some tables that could not be loaded.

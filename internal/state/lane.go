@@ -172,6 +172,9 @@ func (c Copy) Due() bool { return c.Reason != "" }
 // Active reports whether the flow's table exists and is being followed.
 func (f *Flow) Active() bool { return f.Stopped == nil && f.GoneAt == 0 }
 
+// Stranded reports whether the flow is stopped and may have rows in the sink.
+func (f *Flow) Stranded() bool { return f.Stopped != nil && len(f.Outputs) > 0 }
+
 // Item is where the record is kept.
 func (l *Lane) Item() Item { return hashedItem(laneKind, l.Name.Schema+"\x00"+l.Name.Name) }
 
