@@ -86,6 +86,9 @@ func TestOneValue(t *testing.T) {
 		{textType, "6 may 24 1:05 pm", "TO_TIMESTAMP(v, 'd MMM yy h:mm a')", "2024-05-06 13:05:00"},
 		{textType, "2024-11-03 01:30:00", "TO_TIMESTAMP_LTZ(v, 'yyyy-MM-dd HH:mm:ss', 'America/New_York')", "2024-11-03 05:30:00+00"},
 		{textType, "é\rb", `REGEXP_REPLACE(v, '\u00e9.|\p{Alpha}', '-')`, "é\r-"},
+		{textType, "\xa0", "LPAD('a', 3, v)", failed}, // a SQL_ASCII database can hold such text
+		{textType, " ", "REGEXP_EXTRACT_ALL(TRIM(v), '(a*)')", `{""}`},
+		{textType, "b", "REGEXP_EXTRACT_ALL(v, '(a)|b')", "{NULL}"},
 		{textType, "x", "REPEAT(v, 9000000000000000000)", failed},
 		{textType, "x", "LPAD(v, 2000000000, 'ab')", failed},
 		{textType, "x", "REPLACE(REPEAT(v, 99999), v, REPEAT(v, 99999))", failed},

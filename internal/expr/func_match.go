@@ -93,6 +93,14 @@ func hasGroup(re *regexp.Regexp, group int64) bool {
 	return group >= 0 && group <= int64(re.NumSubexp())
 }
 
+// groupText is what a group matched, if there is a match and the group took part in it.
+func groupText(text []byte, match []int, group int64) (_ []byte, found bool) {
+	if match == nil || match[2*group] < 0 {
+		return nil, false
+	}
+	return text[match[2*group]:match[2*group+1]], true
+}
+
 // withGroup adds the default group to the arguments, and refuses a constant one that the expression lacks.
 func (c *compiler) withGroup(args []*term, otherwise int64) []*term {
 	group := optional(args, 2, intLiteral(otherwise))
@@ -109,12 +117,9 @@ func (c *compiler) regexpExtract(args []*term) *term {
 		if !hasGroup(re, in[2].whole) {
 			return errNoGroup
 		}
-		at := re.FindSubmatchIndex(in[0].text)
-		if at == nil || at[2*in[2].whole] < 0 {
-			return errNull
-		}
-		out.text = in[0].text[at[2*in[2].whole]:at[2*in[2].whole+1]]
-		return nil
+		var found bool
+		out.text, found = groupText(in[0].text, re.FindSubmatchIndex(in[0].text), in[2].whole)
+		return unless(found, errNull)
 	})
 }
 
@@ -127,13 +132,14 @@ func (c *compiler) regexpExtractAll(args []*term) *term {
 			return errNoGroup
 		}
 		most := m.limit/(bytesPerGroup*(re.NumSubexp()+1)) + 1
-		matches := re.FindAllSubmatch(in[0].text, most)
+		matches := re.FindAllSubmatchIndex(in[0].text, most)
 		if len(matches) == most {
 			return errTooLong
 		}
 		dst := append(m.text, '{')
 		for i, match := range matches {
-			dst = appendElement(dst, i, match[in[2].whole], match[in[2].whole] == nil)
+			text, found := groupText(in[0].text, match, in[2].whole)
+			dst = appendElement(dst, i, text, !found)
 		}
 		return m.keep(out, append(dst, '}'))
 	})

@@ -119,6 +119,9 @@ func pad(where side) func(*compiler, []*term) *term {
 			}
 			text := take(in[0].text, length)
 			missing, each := length-runeCount(text), runeCount(filler)
+			if each == 0 { // bytes that start no character
+				return nil, errNotText
+			}
 			if where == trailing {
 				dst, text = append(dst, text...), nil
 			}
