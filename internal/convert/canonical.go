@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"bytes"
 	"encoding/binary"
 	"strconv"
 
@@ -60,8 +59,7 @@ func appendBoolDigit(dst, value []byte) []byte {
 // canonicalArray puts a length before each element, so that no element can pass for two.
 func canonicalArray(elem Canonical, cut func(s []byte) (first, rest []byte)) Canonical {
 	return func(dst, text []byte) []byte {
-		rest := bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("[")), []byte("]"))
-		for len(rest) > 0 {
+		for rest := insideBrackets(text); len(rest) > 0; {
 			var first []byte
 			first, rest = cut(rest)
 			rest = rest[min(1, len(rest)):] // the comma
@@ -73,46 +71,5 @@ func canonicalArray(elem Canonical, cut func(s []byte) (first, rest []byte)) Can
 			}
 		}
 		return dst
-	}
-}
-
-// In a selected array, strings and dates are in double quotes and JSON is in
-// single ones. Only the quote and the backslash are escaped.
-func isSinkQuote(c byte) bool { return c == '"' || c == '\'' }
-
-func cutSinkElement(s []byte) (first, rest []byte) { return cutElement(s, isSinkQuote) }
-
-func cutJSONValue(s []byte) (first, rest []byte) {
-	return cutElement(s, func(c byte) bool { return c == '"' })
-}
-
-// cutElement splits s before the first comma outside quotes and brackets.
-func cutElement(s []byte, isQuote func(byte) bool) (first, rest []byte) {
-	depth := 0
-	for rest = s; len(rest) > 0 && (rest[0] != ',' || depth > 0); {
-		switch c := rest[0]; {
-		case isQuote(c):
-			_, rest, _ = cutQuoted(rest)
-			continue
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-		rest = rest[1:]
-	}
-	return s[:len(s)-len(rest)], rest
-}
-
-func sinkElement(elem Canonical) Canonical {
-	return func(dst, text []byte) []byte {
-		if len(text) < 2 || !isSinkQuote(text[0]) {
-			return elem(dst, text)
-		}
-		start := len(dst)
-		dst = appendUnslashed(dst, text[1:len(text)-1])
-		end := len(dst)
-		dst = elem(dst, dst[start:end])
-		return append(dst[:start], dst[end:]...)
 	}
 }

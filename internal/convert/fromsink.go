@@ -31,10 +31,10 @@ func JSONFromSink(to change.SinkType) func(dst, selected []byte) []byte {
 	return appendString
 }
 
-func arrayFromSink(elem Canonical) func(dst, selected []byte) []byte {
+func arrayFromSink(elem func(dst, selected []byte) []byte) func(dst, selected []byte) []byte {
 	return func(dst, selected []byte) []byte {
 		dst = append(dst, '[')
-		for rest := selected[1 : len(selected)-1]; len(rest) > 0; {
+		for rest := insideBrackets(selected); len(rest) > 0; {
 			var first []byte
 			if first, rest = cutSinkElement(rest); string(first) == "null" {
 				dst = append(dst, first...)

@@ -54,11 +54,12 @@ func FuzzJSON(f *testing.F) {
 }
 
 func FuzzArray(f *testing.F) {
-	addSeeds(f, "{}", `{a,NULL,"b \"c\\"}`, "{{1},{2}}", "[0:0]={1}", `{"{\"a\": [1]}"}`, "{1.5,-2}")
+	addSeeds(f, "", "{}", `{a,NULL,"b \"c\\"}`, "{{1},{2}}", "[0:0]={1}", `{"{\"a\": [1]}"}`, "{1.5,-2}")
 	f.Fuzz(func(t *testing.T, v string) {
 		for _, spec := range []string{"text[]", "json[]", "numeric[]"} {
 			_, to, _ := columnFor(spec, Options{})
 			CanonicalFromSink(to)(nil, []byte(v))
+			JSONFromSink(to)(nil, []byte(v))
 			if out, err := run(t, encoderFor(t, spec, Options{}), v); err == nil {
 				checkReadBack(t, spec, Options{}, out)
 			}
