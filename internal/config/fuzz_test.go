@@ -67,7 +67,8 @@ func FuzzSelector(f *testing.F) {
 		table := change.TableName{Schema: schema, Name: name}
 		exercise(t, file{source: "tables.exclude: " + strconv.Quote(pattern), rest: "transform:\n- source-table: " + strconv.Quote(pattern)}.String(), table)
 		p, err := new(compiler).selector(Literal(schema)+"."+Literal(name), &Source{})
-		if err != nil || !p.Matches(table) || p.Matches(change.TableName{Schema: schema, Name: name + "x"}) {
+		var list selection
+		if list.add(p); err != nil || !list.matches(table) || p.Matches(change.TableName{Schema: schema, Name: name + "x"}) {
 			t.Fatalf("the spelling of %q does not select it alone: %v", table, err)
 		}
 	})

@@ -30,12 +30,12 @@ func overlay(extra string, base ...string) (text string) {
 	return text
 }
 
-func (f file) load(t *testing.T) *Config {
+func (f file) load(t testing.TB) *Config {
 	t.Helper()
 	return mustParse(t, f.String())
 }
 
-func mustParse(t *testing.T, text string) *Config {
+func mustParse(t testing.TB, text string) *Config {
 	t.Helper()
 	cfg, err := Parse("p.yaml", []byte(text))
 	if err != nil {

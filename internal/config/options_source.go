@@ -26,7 +26,7 @@ func sourceOptions() []option {
 			{key: "password", form: secret, required: true, read: func(f *field) { f.Source.Password = NewSecret(f.text) }},
 			{key: "table-id.include-database", read: func(f *field) { f.Source.IncludeDatabase = f.boolean() }},
 			{key: "tables", required: true, once: true, read: readTables},
-			{key: "tables.exclude", once: true, read: func(f *field) { f.Source.Exclude = f.selectors(&Source{}) }},
+			{key: "tables.exclude", once: true, read: func(f *field) { f.Source.excluded = f.selectors(&Source{}) }},
 			{key: "slot.name", required: true, read: readSlot},
 			{key: "decoding.plugin.name", read: readPlugin},
 			{key: "scan.startup.mode", read: func(f *field) {
@@ -79,6 +79,31 @@ func readHostname(f *field) {
 	f.Source.Host = strings.TrimSuffix(strings.TrimPrefix(f.text, "["), "]")
 	if !isHost(f.Source.Host) {
 		f.fail("must be one host name or IP address, with the port in `port`")
+	}
+}
+
+var databaseName = regexp.MustCompile(`^[\pL\d_$][\pL\d_$-]*$`)
+
+// readTables also learns the database, which the file names nowhere else.
+func readTables(f *field) {
+	before := len(f.problems)
+	f.Source.tables = f.selectors(&Source{})
+	for _, p := range f.Source.tables.all {
+		database := selectorParts(p.Text)[0]
+		switch {
+		case !strings.Contains(p.Text, "."): // as in Flink, it is let through and matches nothing
+		case len(p.parts) != 3:
+			f.fail("%s needs three parts: database.schema.table", f.quote(p.Text))
+		case !databaseName.MatchString(database) || len(database) > maxNameBytes:
+			f.fail("%s must start with the plain name of a database", f.quote(p.Text))
+		case f.Source.Database == "":
+			f.Source.Database = database
+		case database != f.Source.Database:
+			f.fail("%s is in another database than the first entry; a pipeline reads one database", f.quote(p.Text))
+		}
+	}
+	if f.Source.Database == "" && len(f.problems) == before {
+		f.fail("needs entries of three parts: database.schema.table")
 	}
 }
 

@@ -97,7 +97,7 @@ debezium.interval.handling.mode: string
 debezium.time.precision.mode: connect
 debezium.hstore.handling.mode: json
 debezium.money.fraction.digits: 3`}.load(t).Source
-	got.Tables = nil
+	got.tables = selection{}
 	equal(t, "source", got, Source{
 		Host: "::1", Port: 6432, User: "u", Password: NewSecret("p"), Database: "shop",
 		TLS: TLS{SSLVerifyFull, "r", "c", "k", NewSecret("007")}, ConnectTimeout: 2 * time.Minute,

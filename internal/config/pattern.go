@@ -74,8 +74,7 @@ func (c *compiler) routePattern(text string, view *Source) (Pattern, error) {
 }
 
 // selectors reads a comma list of selectors.
-func (f *field) selectors(view *Source) []Pattern {
-	var patterns []Pattern
+func (f *field) selectors(view *Source) (list selection) {
 	entries := f.list(",")
 	if len(entries) == 0 {
 		f.fail("names no table")
@@ -89,9 +88,9 @@ func (f *field) selectors(view *Source) []Pattern {
 			continue
 		}
 		p.Position = f.at
-		patterns = append(patterns, p)
+		list.add(p)
 	}
-	return patterns
+	return list
 }
 
 func (f *field) failPattern(entry string, err error) {
@@ -117,31 +116,6 @@ func withWildcards(entry string) string {
 	return strings.ReplaceAll(strings.Join(parts, "."), "\x00", `\.`)
 }
 
-var databaseName = regexp.MustCompile(`^[\pL\d_$][\pL\d_$-]*$`)
-
-// readTables also learns the database, which the file names nowhere else.
-func readTables(f *field) {
-	before := len(f.problems)
-	f.Source.Tables = f.selectors(&Source{})
-	for _, p := range f.Source.Tables {
-		database := selectorParts(p.Text)[0]
-		switch {
-		case !strings.Contains(p.Text, "."): // as in Flink, it is let through and matches nothing
-		case len(p.parts) != 3:
-			f.fail("%s needs three parts: database.schema.table", f.quote(p.Text))
-		case !databaseName.MatchString(database) || len(database) > maxNameBytes:
-			f.fail("%s must start with the plain name of a database", f.quote(p.Text))
-		case f.Source.Database == "":
-			f.Source.Database = database
-		case database != f.Source.Database:
-			f.fail("%s is in another database than the first entry; a pipeline reads one database", f.quote(p.Text))
-		}
-	}
-	if f.Source.Database == "" && len(f.problems) == before {
-		f.fail("needs entries of three parts: database.schema.table")
-	}
-}
-
 // id is the name that patterns see: schema and table, after the database if the file asks for it.
 func (s *Source) id(table change.TableName) []string {
 	if s.IncludeDatabase {
@@ -150,8 +124,8 @@ func (s *Source) id(table change.TableName) []string {
 	return []string{table.Schema, table.Name}
 }
 
-// Literal writes a name as a pattern that matches just that. Commas, spaces and
-// backslashes mean something around an entry, so they go by their codes.
-func Literal(name string) string {
-	return strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`).Replace(regexp.QuoteMeta(name))
-}
+// Commas, spaces and backslashes mean something around an entry, so they go by their codes.
+var byCode = strings.NewReplacer(`\\`, `\x5c`, ",", `\x2c`, " ", `\x20`)
+
+// Literal writes a name as a pattern that matches just that.
+func Literal(name string) string { return byCode.Replace(regexp.QuoteMeta(name)) }

@@ -4,6 +4,7 @@ import (
 	"crypto"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"walrock/internal/change"
@@ -22,6 +23,7 @@ func TestSelects(t *testing.T) {
 	const all = "public.orders public.Orders public.order_1 public.order_1_old public.a public.a.b public.é public.É sales.a"
 	for source, want := range map[string]string{
 		`tables: shop.public.orders , shop.sales.a,`:                               "public.orders public.Orders sales.a",
+		"tables.exclude: PUBLIC.ORDERS, a, x.public.a, public.É":                   "public.order_1 public.order_1_old public.a.b public.é",
 		`tables: shop.\.*.\.*`:                                                     all,
 		`tables: shop.public.order_[0-9]+`:                                         "public.order_1",
 		`tables: shop.public.order_\d{1}`:                                          "public.order_1",
@@ -117,7 +119,7 @@ func TestTransformSettings(t *testing.T) {
 	f.sink = "table.create.num-buckets: 2\ntable.create.properties.x: 1\ntable.create.properties.y: 1"
 	cfg := f.load(t)
 	rule := cfg.TransformFor(table("public.t"))
-	equal(t, "rule", fmt.Sprintf("%q %q %v", rule.Projection.Value, rule.PrimaryKeys.Names, rule.SoftDelete), `"*, a <b> 1" ["id" "a,b"] true`)
+	equal(t, "rule", fmt.Sprintf("%q %q %v", rule.Projection.Value, rule.PrimaryKeys.Names, rule.SoftDelete), `"\\*, a <b> 1" ["id" "a,b"] true`)
 	equal(t, "layout", cfg.Layout(rule), change.Layout{
 		Buckets: 4, PartitionBy: []string{"date_trunc('day', `at`)"}, SortKey: []string{"at"},
 		Properties: map[string]string{"bloom_filter_columns": "a,b", "x": "2", "y": "1"},
@@ -196,6 +198,24 @@ func TestRenameThatWouldUnhide(t *testing.T) {
 	} {
 		if got := (file{source: c.rules}).load(t).Unhidden(shape("public.t", "card"), shape(c.table, c.column)); (got != nil) != c.unhidden {
 			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+// Every look at the catalog asks about every table, and a file may list them all.
+func BenchmarkSelectsFromALongList(b *testing.B) {
+	var names []change.TableName
+	var entries []string
+	for i := range 2000 {
+		names = append(names, table(fmt.Sprint("public.orders_", i)))
+		entries = append(entries, "shop."+names[i].String())
+	}
+	cfg := file{source: "tables: " + strings.Join(entries, ", ")}.load(b)
+	for b.Loop() {
+		for _, name := range names {
+			if !cfg.Source.Selects(name) {
+				b.Fatal(name, "is not selected")
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"net"
-	"slices"
 	"strconv"
 	"time"
 
@@ -28,15 +27,14 @@ type Source struct {
 	// MaxBlockedWAL is the most bytes of WAL that one blocked table may hold before it is stopped.
 	MaxBlockedWAL int64
 
-	Tables          []Pattern
-	Exclude         []Pattern
 	Partitions      PartitionMode // empty unless the file states it, which merges them
 	IncludeDatabase bool          // routes and transforms see database.schema.table
 	Metadata        []string      // of op_ts, table_name, schema_name and database_name
 	Skip            Skipped
 	Handling        Handling
 
-	columnRules []columnRule
+	tables, excluded selection
+	columnRules      []columnRule
 }
 
 // StartupMode says what a pipeline with no saved state does first.
@@ -110,12 +108,8 @@ func (s *Source) Address() string { return net.JoinHostPort(s.Host, strconv.Itoa
 
 // Selects reports whether a table is in `tables` and not in `tables.exclude`.
 func (s *Source) Selects(table change.TableName) bool {
-	return anyMatches(s.Tables, table) && !s.Excludes(table)
+	return s.tables.matches(table) && !s.Excludes(table)
 }
 
 // Excludes reports whether `tables.exclude` names a table, such as one partition of a selected root.
-func (s *Source) Excludes(table change.TableName) bool { return anyMatches(s.Exclude, table) }
-
-func anyMatches(patterns []Pattern, table change.TableName) bool {
-	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.Matches(table) })
-}
+func (s *Source) Excludes(table change.TableName) bool { return s.excluded.matches(table) }

@@ -12,8 +12,9 @@ import (
 
 // Transform reshapes the tables that it matches.
 type Transform struct {
-	Source     []Pattern
-	Projection Text // with each \* already turned into *
+	source selection
+
+	Projection Text
 	Filter     Text
 	SoftDelete bool
 
@@ -38,7 +39,7 @@ type Columns struct {
 func (c *Config) TransformFor(names ...change.TableName) *Transform {
 	for i := range c.Transforms {
 		t := &c.Transforms[i]
-		if slices.ContainsFunc(names, func(name change.TableName) bool { return anyMatches(t.Source, name) }) {
+		if slices.ContainsFunc(names, t.source.matches) {
 			return t
 		}
 	}
@@ -64,8 +65,8 @@ func (c *Config) Layout(t *Transform) change.Layout {
 func transformOptions() []option {
 	rule := func(f *field) *Transform { return &f.Transforms[len(f.Transforms)-1] }
 	return []option{
-		{key: "source-table", required: true, read: func(f *field) { rule(f).Source = f.selectors(&f.Source) }},
-		{key: "projection", form: free, read: func(f *field) { rule(f).Projection = Text{strings.ReplaceAll(f.text, `\*`, "*"), f.at} }},
+		{key: "source-table", required: true, read: func(f *field) { rule(f).source = f.selectors(&f.Source) }},
+		{key: "projection", form: free, read: func(f *field) { rule(f).Projection = Text{f.text, f.at} }},
 		{key: "filter", form: free, read: func(f *field) { rule(f).Filter = Text{f.text, f.at} }},
 		{key: "primary-keys", read: func(f *field) { rule(f).PrimaryKeys = f.columns(f.text) }},
 		{key: "partition-keys", read: func(f *field) { rule(f).readPartitionKeys(f) }},

@@ -18,13 +18,13 @@ func (c *Config) Unmatched(tables []change.TableName) []Problem {
 			}
 		}
 	}
-	check(c.Source.Tables, true)
-	check(c.Source.Exclude, true)
+	check(c.Source.tables.all, true)
+	check(c.Source.excluded.all, true)
 	for _, route := range c.Routes {
 		check(route.Source, c.Source.IncludeDatabase)
 	}
 	for _, transform := range c.Transforms {
-		check(transform.Source, c.Source.IncludeDatabase)
+		check(transform.source.all, c.Source.IncludeDatabase)
 	}
 	return byLine(problems)
 }
