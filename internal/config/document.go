@@ -14,7 +14,7 @@ const maxDepth = 32
 // decode returns the root of the file's one YAML document, or reports why there is none.
 func (l *loader) decode(data []byte) *yaml.Node {
 	whole := Position{File: l.file}
-	if len(data) > MaxFileSize {
+	if len(data) > maxFileSize {
 		l.report(whole, "", "is larger than 1 MiB, the limit for a pipeline file")
 		return nil
 	}
@@ -39,7 +39,7 @@ func (l *loader) decode(data []byte) *yaml.Node {
 }
 
 func (l *loader) checkRoot(root *yaml.Node) *yaml.Node {
-	budget := MaxFileSize
+	budget := maxFileSize
 	switch {
 	case root == nil:
 		l.report(Position{File: l.file}, "", "is empty; it needs `source` and `sink`")

@@ -12,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxFileSize is the most bytes of a pipeline file, also with its aliases and references filled in.
-const MaxFileSize = 1 << 20
+// maxFileSize is the most bytes of a pipeline file, also with its aliases and references filled in.
+const maxFileSize = 1 << 20
 
 // Load reads the pipeline file at path. Its error is always an *Error.
 func Load(path string) (*Config, error) {
@@ -24,14 +24,14 @@ func Load(path string) (*Config, error) {
 	return Parse(path, data)
 }
 
-// readFile stops one byte past MaxFileSize, so the caller can tell that there was more.
+// readFile stops one byte past maxFileSize, so the caller can tell that there was more.
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, withoutPath(err)
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	return data, withoutPath(err)
 }
 

@@ -145,7 +145,7 @@ func TestReferences(t *testing.T) {
 	}
 	equal(t, "file", cfg.Source.Password.Reveal(), " ${env:WALROCK_TEST_FE}: #")
 	equal(t, "env", cfg.Sink.LoadURLs, []string{"http://fe9:8030"})
-	half := "${file:" + write("half", strings.Repeat("x", MaxFileSize/2+1)) + "}"
+	half := "${file:" + write("half", strings.Repeat("x", maxFileSize/2+1)) + "}"
 	for value, want := range map[string]string{
 		"${env:WALROCK_TEST_UNSET}": "WALROCK_TEST_UNSET is not set",
 		"${env:WALROCK_TEST_EMPTY}": "is empty once filled in",
@@ -156,7 +156,7 @@ func TestReferences(t *testing.T) {
 	} {
 		wantProblem(t, transform("filter: "+value).String(), want)
 	}
-	_, err = Load(write("large.yaml", tutorial(t)+strings.Repeat("\n", MaxFileSize)))
+	_, err = Load(write("large.yaml", tutorial(t)+strings.Repeat("\n", maxFileSize)))
 	equal(t, "large", fmt.Sprint(err), dir+"/large.yaml: is larger than 1 MiB, the limit for a pipeline file")
 	_, err = Load(dir + "/none")
 	equal(t, "absent", fmt.Sprint(err), dir+"/none: cannot read the pipeline file: no such file or directory")

@@ -84,6 +84,9 @@ func topOptions() []option {
 	}
 }
 
+// onlyALabel reads a name or a description, which is for people and not worth listing as ignored.
+func onlyALabel(*field) {}
+
 // inert makes options that have no meaning for the same reason.
 func inert(reason string, keys ...string) []option { return alike(option{inert: reason}, keys) }
 

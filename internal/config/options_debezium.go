@@ -81,7 +81,7 @@ func handlingOptions() []option {
 				f.refuse("Flink's StarRocks sink fails on a map too; write json")
 				return
 			}
-			f.Source.Handling.Hstore = oneOf(f, HstoreJSON)
+			oneOf(f, "json")
 		}},
 		{key: "money.fraction.digits", read: func(f *field) { f.Source.Handling.MoneyDigits = new(f.integer(0, 19)) }},
 	}
@@ -113,8 +113,5 @@ func readSkipped(f *field) {
 	}
 }
 
-// skipTruncates tells the schema policy too, so that Allows gives the whole answer.
-func (l *loader) skipTruncates() {
-	l.Source.Skip.Truncate = true
-	l.Schema.Exclude = append(l.Schema.Exclude, TruncateTable)
-}
+// skipTruncates goes by the schema policy, so that Allows gives the whole answer.
+func (l *loader) skipTruncates() { l.Schema.Exclude = append(l.Schema.Exclude, TruncateTable) }

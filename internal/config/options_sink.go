@@ -24,7 +24,7 @@ func sinkOptions() []option {
 	return slices.Concat(
 		[]option{
 			{key: "type", required: true, read: func(f *field) { oneOf(f, "starrocks") }},
-			{key: "name", form: free, read: func(*field) {}},
+			{key: "name", form: free, read: onlyALabel},
 			{key: "walrock.ssl-root-cert", read: func(f *field) { f.Sink.TLS.RootCert = f.text }},
 			{key: "jdbc-url", required: true, read: readJDBCURL},
 			{key: "load-url", required: true, read: readLoadURLs},

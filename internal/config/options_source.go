@@ -19,7 +19,7 @@ func sourceOptions() []option {
 	return slices.Concat(
 		[]option{
 			{key: "type", required: true, read: func(f *field) { oneOf(f, "postgres") }},
-			{key: "name", form: free, read: func(*field) {}},
+			{key: "name", form: free, read: onlyALabel},
 			{key: "hostname", required: true, read: readHostname},
 			{key: "port", read: func(f *field) { f.Source.Port = f.integer(1, 65535) }},
 			{key: "username", required: true, read: func(f *field) { f.Source.User = f.text }},

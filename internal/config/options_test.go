@@ -103,7 +103,7 @@ debezium.money.fraction.digits: 3`}.load(t).Source
 		TLS: TLS{SSLVerifyFull, "r", "c", "k", NewSecret("007")}, ConnectTimeout: 2 * time.Minute,
 		Slot: "wins", Publication: "flink_pÜb", Startup: StartLatestOffset, MaxBlockedWAL: 1 << 30,
 		IncludeDatabase: true, Metadata: []string{"op_ts", "table_name"}, Skip: Skipped{Insert: true, Delete: true},
-		Handling: Handling{DecimalString, BinaryHex, IntervalString, TimeConnect, HstoreJSON, new(3)},
+		Handling: Handling{DecimalString, BinaryHex, IntervalString, TimeConnect, new(3)},
 	})
 	equal(t, "quoted", file{source: `debezium.publication.name: '"My-""Pub"'`}.load(t).Source.Publication, `My-"Pub`)
 }

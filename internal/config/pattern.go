@@ -8,6 +8,9 @@ import (
 	"walrock/internal/change"
 )
 
+// separator holds a dot's place while other dots mean something else. No name or value has a NUL.
+const separator = "\x00"
+
 // Pattern is one entry of `tables`, `tables.exclude` or a rule's `source-table`.
 type Pattern struct {
 	Text     string
@@ -39,9 +42,9 @@ func (p Pattern) Matches(table change.TableName) bool {
 
 // selectorParts splits on bare dots, and turns each \. into "any character".
 func selectorParts(entry string) []string {
-	parts := strings.Split(strings.ReplaceAll(entry, `\.`, "\x00"), ".")
+	parts := strings.Split(strings.ReplaceAll(entry, `\.`, separator), ".")
 	for i := range parts {
-		parts[i] = strings.ReplaceAll(parts[i], "\x00", ".")
+		parts[i] = strings.ReplaceAll(parts[i], separator, ".")
 	}
 	return parts
 }
@@ -103,7 +106,7 @@ func (f *field) failPattern(entry string, err error) {
 
 // withWildcards rewrites a part that is the * of a shell, or the .* of other regular expressions, as \.*
 func withWildcards(entry string) string {
-	parts := strings.Split(strings.NewReplacer(`\.`, "\x00", "..*", ".*").Replace(entry), ".")
+	parts := strings.Split(strings.NewReplacer(`\.`, separator, "..*", ".*").Replace(entry), ".")
 	for i, part := range parts {
 		if part == "*" {
 			parts[i] = `\.*`
@@ -113,7 +116,7 @@ func withWildcards(entry string) string {
 	if len(parts) == 4 && parts[3] == `\.*` {
 		parts = append(parts[:2], parts[2]+parts[3])
 	}
-	return strings.ReplaceAll(strings.Join(parts, "."), "\x00", `\.`)
+	return strings.ReplaceAll(strings.Join(parts, "."), separator, `\.`)
 }
 
 // id is the name that patterns see: schema and table, after the database if the file asks for it.

@@ -28,9 +28,9 @@ func (f *field) fillReferences(text string) string {
 			f.fail("has a ${%s: with no closing }; write $${%[1]s: for the text itself", parts[1])
 			return ""
 		}
-		if f.filledIn <= MaxFileSize {
+		if f.filledIn <= maxFileSize {
 			value := f.lookUp(parts[1], parts[2])
-			if f.filledIn += len(value); f.filledIn <= MaxFileSize {
+			if f.filledIn += len(value); f.filledIn <= maxFileSize {
 				return value
 			}
 		}
@@ -56,7 +56,7 @@ func (f *field) lookUp(kind, name string) string {
 	if err != nil {
 		f.fail("cannot read %s: %v", name, err)
 	}
-	if len(data) > MaxFileSize {
+	if len(data) > maxFileSize {
 		return string(data) // untrimmed, so that it stays over the limit
 	}
 	return strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\r\n")

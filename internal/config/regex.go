@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxProgramSize bounds the memory of a file's patterns, since x{999} is a thousand steps.
-	maxProgramSize = 2 * MaxFileSize
+	maxProgramSize = 2 * maxFileSize
 	// programOverhead is what even an empty expression costs, in steps.
 	programOverhead = 50
 )

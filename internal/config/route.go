@@ -1,18 +1,12 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"walrock/internal/change"
 )
-
-// separator stands for a dot between the parts of a name, since a part may hold real dots but never a NUL.
-const separator = "\x00"
 
 // Route sends the tables that it matches to a sink table.
 type Route struct {
@@ -22,7 +16,7 @@ type Route struct {
 	ReplaceSymbol string
 
 	joined   Pattern
-	template string // sink-table for Regexp.Expand
+	template string // sink-table for Regexp.Expand, with a separator between its parts
 }
 
 func routeOptions() []option {
@@ -31,7 +25,7 @@ func routeOptions() []option {
 		{key: "source-table", required: true, read: func(f *field) { route(f).readSource(f) }},
 		{key: "replace-symbol", form: verbatim, read: func(f *field) { route(f).ReplaceSymbol = f.text }},
 		{key: "sink-table", form: free, required: true, read: func(f *field) { route(f).readSink(f) }},
-		{key: "description", form: free, read: func(*field) {}},
+		{key: "description", form: free, read: onlyALabel},
 	}
 }
 
@@ -90,45 +84,6 @@ func (r *Route) replaceSymbol(name string) string {
 		pieces[i] = strings.ReplaceAll(pieces[i], ".", separator)
 	}
 	return strings.Join(pieces, name)
-}
-
-// replacementToken is an escape, a group by name or number, or a character that needs care.
-var replacementToken = regexp.MustCompile(`(?s)\\.?|\$\{\w+\}|\$\d*|\.`)
-
-// expandTemplate translates a Java replacement text, where $1_x is group 1 and "_x", into Go's.
-func expandTemplate(java string, re *regexp.Regexp) (template string, err error) {
-	literal := strings.NewReplacer("$", "$$", ".", separator)
-	template = replacementToken.ReplaceAllStringFunc(java, func(token string) string {
-		if token == `\` || token == "$" {
-			err = errors.New(`has a lone $ or \; write a group as $1 or ${name}, and a dollar sign as \$`)
-			return ""
-		}
-		if token[0] != '$' {
-			return literal.Replace(strings.TrimPrefix(token, `\`))
-		}
-		group, rest := findGroup(token[1:], re)
-		if group < 0 {
-			err = fmt.Errorf("uses a group that source-table, with %d, does not have", re.NumSubexp())
-		}
-		return "${" + strconv.Itoa(group) + "}" + rest
-	})
-	return template, err
-}
-
-// findGroup reads {name}, or as many digits as still make a group's number. It returns -1 if there is none.
-func findGroup(text string, re *regexp.Regexp) (group int, rest string) {
-	if text[0] == '{' {
-		return re.SubexpIndex(strings.Trim(text, "{}")), ""
-	}
-	group = -1
-	for ; text != ""; text = text[1:] {
-		longer := max(group, 0)*10 + int(text[0]-'0')
-		if longer > re.NumSubexp() {
-			break
-		}
-		group = longer
-	}
-	return group, text
 }
 
 // sinkName takes the last two of two or three parts.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -8,8 +9,8 @@ import (
 	"walrock/internal/change"
 )
 
-// MostShards keeps a mistyped count from asking PostgreSQL for thousands of slots.
-const MostShards = 64
+// maxShards keeps a mistyped count from asking PostgreSQL for thousands of slots.
+const maxShards = 64
 
 // Shard is one of several pipelines that share a file. The zero Shard is the only one.
 type Shard struct {
@@ -20,8 +21,8 @@ type Shard struct {
 
 // Shard returns the settings of the shard with an index from zero, which has its own slot and state.
 func (c *Config) Shard(index, count int) (*Config, error) {
-	if count < 1 || count > MostShards || index < 0 || index >= count {
-		return nil, fmt.Errorf("there is no shard %d/%d: give I/N, with N from 1 to %d and I from 0 to N-1", index, count, MostShards)
+	if count < 1 || count > maxShards || index < 0 || index >= count {
+		return nil, fmt.Errorf("there is no shard %d/%d: give I/N, with N from 1 to %d and I from 0 to N-1", index, count, maxShards)
 	}
 	shard := *c
 	shard.Source.Shard, shard.Source.Slot = Shard{index, count, c.Source.Family()}, c.Source.Family()
@@ -35,12 +36,7 @@ func (c *Config) Shard(index, count int) (*Config, error) {
 }
 
 // Family is the file's own slot.name, which all of its shards' slots start with.
-func (s *Source) Family() string {
-	if s.Shard.Family != "" {
-		return s.Shard.Family
-	}
-	return s.Slot
-}
+func (s *Source) Family() string { return cmp.Or(s.Shard.Family, s.Slot) }
 
 // Owns reports whether a sink table is in the shard's share. Saved state depends on this staying as it is.
 func (s Shard) Owns(sink change.TableName) bool {

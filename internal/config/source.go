@@ -58,7 +58,8 @@ const (
 )
 
 // Skipped says which streamed changes are dropped. A key change counts as a delete and an insert.
-type Skipped struct{ Insert, Update, Delete, Truncate bool }
+// A skipped TRUNCATE is in SchemaPolicy.Exclude.
+type Skipped struct{ Insert, Update, Delete bool }
 
 // Handling holds Debezium's choices of encoding. A mode is empty unless the file states it.
 type Handling struct {
@@ -66,7 +67,6 @@ type Handling struct {
 	Binary        BinaryMode
 	Interval      IntervalMode
 	TimePrecision TimePrecisionMode
-	Hstore        HstoreMode
 	MoneyDigits   *int
 }
 
@@ -79,8 +79,6 @@ type (
 	IntervalMode string
 	// TimePrecisionMode is how much of a second times and timestamps keep.
 	TimePrecisionMode string
-	// HstoreMode is how hstore is written.
-	HstoreMode string
 )
 
 // The handling modes.
@@ -99,8 +97,6 @@ const (
 	TimeAdaptive             TimePrecisionMode = "adaptive"
 	TimeAdaptiveMicroseconds TimePrecisionMode = "adaptive_time_microseconds"
 	TimeConnect              TimePrecisionMode = "connect" // cut to milliseconds
-
-	HstoreJSON HstoreMode = "json"
 )
 
 // Address is host:port.

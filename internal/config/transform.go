@@ -74,7 +74,7 @@ func transformOptions() []option {
 		{key: "table-options.delimiter", form: verbatim, read: func(f *field) { f.optionsDelimiter = cmp.Or(f.text, ",") }},
 		{key: "table-options", form: free, read: func(f *field) { rule(f).readTableOptions(f) }},
 		{key: "converter-after-transform", read: func(f *field) { rule(f).SoftDelete = oneOf(f, "SOFT_DELETE") != "" }},
-		{key: "description", form: free, read: func(*field) {}},
+		{key: "description", form: free, read: onlyALabel},
 	}
 }
 

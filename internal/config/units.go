@@ -28,6 +28,7 @@ var sizeUnits = unitTable(map[int64]string{
 	1: " b", 1 << 10: "k kb kib", 1 << 20: "m mb mib", 1 << 30: "g gb gib", 1 << 40: "t tb tib",
 })
 
+// unitTable splits each list of spellings on single spaces. A leading space stands for no unit.
 func unitTable(spellings map[int64]string) map[string]int64 {
 	units := map[string]int64{}
 	for scale, words := range spellings {
