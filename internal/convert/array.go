@@ -43,7 +43,7 @@ func (a array) encode(dst []byte, v change.Value) (out []byte, result error) {
 	out = append(dst, '[')
 	for rest := v[1 : len(v)-1]; ; rest = rest[1:] {
 		var err error
-		if out, rest, err = a.element(out, rest); refused(err) {
+		if out, rest, err = a.element(out, rest); IsMisfit(err) {
 			return dst, err
 		} else if err != nil {
 			result = err

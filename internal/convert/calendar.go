@@ -200,14 +200,6 @@ func (c *calendar) occursTwice(unix, offset int64) bool {
 	return false
 }
 
-// digitsValue reads digits that were checked, and are too few to overflow.
-func digitsValue(digits []byte) (n int) {
-	for _, c := range digits {
-		n = n*10 + int(c-'0')
-	}
-	return n
-}
-
 // timeForm spells a time of day. Flink CDC pads it to the column's digits, and
 // keeps only milliseconds, which a key has to match.
 func (c column) timeForm() form {

@@ -49,13 +49,6 @@ func CanonicalFromSink(to change.SinkType) Canonical {
 	return appendAsIs
 }
 
-func appendBoolDigit(dst, value []byte) []byte {
-	if string(value) == "true" {
-		return append(dst, '1')
-	}
-	return append(dst, '0')
-}
-
 // canonicalArray puts a length before each element, so that no element can pass for two.
 func canonicalArray(elem Canonical, cut func(s []byte) (first, rest []byte)) Canonical {
 	return func(dst, text []byte) []byte {

@@ -78,7 +78,7 @@ func New(from change.Type, to change.SinkType, key bool, opts Options) (Encoder,
 	}
 	return func(dst []byte, v change.Value) ([]byte, error) {
 		out, err := encode(dst, v)
-		if refused(err) {
+		if IsMisfit(err) {
 			return append(out, "null"...), ErrAltered
 		}
 		return out, err

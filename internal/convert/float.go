@@ -24,8 +24,15 @@ func parseFloat(v []byte, bits int) (f float64, ok bool) {
 	return f, err == nil
 }
 
-func appendQuotedFloat(dst []byte, f float64, bits int) []byte {
-	return append(strconv.AppendFloat(append(dst, '"'), f, 'g', -1, bits), '"')
+// appendFloat encodes f if it keeps the source's value, or if the user chose rounding.
+func appendFloat(dst []byte, f float64, bits int, keepsValue, round bool) (out []byte, err error) {
+	if !keepsValue {
+		if !round {
+			return dst, errDigits
+		}
+		err = ErrAltered
+	}
+	return append(strconv.AppendFloat(append(dst, '"'), f, 'g', -1, bits), '"'), err
 }
 
 func (c column) fromFloat(exact conversion) conversion {
@@ -51,7 +58,7 @@ func (c column) fromFloat(exact conversion) conversion {
 	if toBits < bits {
 		name += " as float32"
 	}
-	return conversion{name: name, encode: func(dst []byte, v change.Value) (out []byte, err error) {
+	return conversion{name: name, encode: func(dst []byte, v change.Value) ([]byte, error) {
 		if isNonFinite(v) {
 			return appendPlain(dst, v), nil
 		}
@@ -61,13 +68,8 @@ func (c column) fromFloat(exact conversion) conversion {
 			return dst, errMalformed
 		case math.Abs(f) > math.MaxFloat32:
 			return dst, errTooLarge
-		case float64(float32(f)) == f, printsAs(f, 32, v):
-		case !round:
-			return dst, errDigits
-		default:
-			err = ErrAltered
 		}
-		return appendQuotedFloat(dst, f, toBits), err
+		return appendFloat(dst, f, toBits, float64(float32(f)) == f || printsAs(f, 32, v), round)
 	}}
 }
 
@@ -86,7 +88,7 @@ func (c column) decimalToFloat() conversion {
 	if own := valueType(c.from, Options{}); isInteger(own) && Holds(c.to, own) {
 		name = "number"
 	}
-	return conversion{name: name, lossy: nearest, encode: func(dst []byte, v change.Value) (out []byte, err error) {
+	return conversion{name: name, lossy: nearest, encode: func(dst []byte, v change.Value) ([]byte, error) {
 		if isNonFinite(v) {
 			return appendPlain(dst, v), nil
 		}
@@ -94,16 +96,10 @@ func (c column) decimalToFloat() conversion {
 			return dst, err
 		}
 		f, ok := parseFloat(v, bits)
-		switch {
-		case !ok:
+		if !ok {
 			return dst, errTooLarge
-		case nearest || printsAs(f, bits, v):
-		case !round:
-			return dst, errDigits
-		default:
-			err = ErrAltered
 		}
-		return appendQuotedFloat(dst, f, bits), err
+		return appendFloat(dst, f, bits, nearest || printsAs(f, bits, v), round)
 	}}
 }
 
@@ -142,33 +138,4 @@ func significand(number []byte) []byte {
 		}
 	}
 	return number[first:last]
-}
-
-// scanNumber finds the end of the JSON number at v[i], or -1. It also reports
-// where its digits end and its exponent, if any, begins.
-func scanNumber(v []byte, i int) (end, exponent int) {
-	if i < len(v) && v[i] == '-' {
-		i++
-	}
-	end = skipDigits(v, i)
-	if end == i || v[i] == '0' && end > i+1 {
-		return -1, -1
-	}
-	if end < len(v) && v[end] == '.' {
-		i = end + 1
-		if end = skipDigits(v, i); end == i {
-			return -1, -1
-		}
-	}
-	exponent = end
-	if end < len(v) && v[end]|0x20 == 'e' {
-		i = end + 1
-		if i < len(v) && (v[i] == '+' || v[i] == '-') {
-			i++
-		}
-		if end = skipDigits(v, i); end == i {
-			return -1, -1
-		}
-	}
-	return end, exponent
 }

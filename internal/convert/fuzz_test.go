@@ -74,14 +74,14 @@ func FuzzDecimal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, v string) {
 		out, err := run(t, encode, v)
 		if !wellFormed.MatchString(v) {
-			if !refused(err) {
+			if !IsMisfit(err) {
 				t.Fatalf("%q became %s", v, out)
 			}
 			return
 		}
 		exact, _ := new(big.Rat).SetString(v)
 		rounded, _ := new(big.Rat).SetString(exact.FloatString(2))
-		if fits := new(big.Rat).Abs(rounded).Cmp(big.NewRat(1000, 1)) < 0; fits == refused(err) {
+		if fits := new(big.Rat).Abs(rounded).Cmp(big.NewRat(1000, 1)) < 0; fits == IsMisfit(err) {
 			t.Fatalf("%q gave %v", v, err)
 		} else if !fits {
 			return

@@ -107,9 +107,9 @@ func run(t testing.TB, encode Encoder, v string) (string, error) {
 	switch {
 	case !kept:
 		t.Fatalf("%q overwrote the buffer: %q", v, tight)
-	case refused(err) && (out != "" || !errors.As(err, &misfit) || misfit.Reason == "" || misfit.Fix == ""):
+	case IsMisfit(err) && (out != "" || !errors.As(err, &misfit) || misfit.Reason == "" || misfit.Fix == ""):
 		t.Fatalf("%q was refused with %q, %v", v, out, err)
-	case !refused(err) && !json.Valid([]byte(out)):
+	case !IsMisfit(err) && !json.Valid([]byte(out)):
 		t.Fatalf("%q gave %q, which is not JSON", v, out)
 	}
 	return out, err

@@ -1,13 +1,9 @@
 package convert
 
 import (
-	"bytes"
 	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
-	"slices"
 	"strconv"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -246,48 +242,4 @@ func (d *document) number(i int) int {
 	d.out = strconv.AppendFloat(append(d.out, d.text[d.copied:i]...), f, 'e', -1, 64)
 	d.copied = end
 	return end
-}
-
-func skipSpace(text []byte, i int) int {
-	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
-	for uint(i) < uint(len(text)) && text[i] <= ' ' && spaces>>(text[i]&63)&1 != 0 {
-		i++
-	}
-	return i
-}
-
-// byteAt is text[i], or zero past the end.
-func byteAt(text []byte, i int) byte {
-	if uint(i) < uint(len(text)) {
-		return text[i]
-	}
-	return 0
-}
-
-// keySet holds hashes of the keys of the open objects. With 64 bits and a random
-// seed, two keys are not mistaken for one in practice, and that would only name a misfit.
-type keySet struct {
-	hashes  []uint64
-	scratch []byte
-}
-
-var (
-	keySets = sync.Pool{New: func() any { return new(keySet) }}
-	keySeed = maphash.MakeSeed()
-)
-
-func (s *keySet) push(key []byte) {
-	if bytes.IndexByte(key, '\\') >= 0 {
-		s.scratch = appendUnescaped(s.scratch[:0], key)
-		key = s.scratch
-	}
-	s.hashes = append(s.hashes, maphash.Bytes(keySeed, key))
-}
-
-// popHasRepeat forgets the last n keys, and reports whether two were the same.
-func (s *keySet) popHasRepeat(n int) bool {
-	last := s.hashes[len(s.hashes)-n:]
-	s.hashes = s.hashes[:len(s.hashes)-n]
-	slices.Sort(last)
-	return len(slices.Compact(last)) < n
 }

@@ -51,23 +51,3 @@ func KeySize(to change.SinkType, last bool) (fixed int, measure func(value []byt
 		}
 	}
 }
-
-// KeyFromSink turns a key part, as SELECT prints it, into the bytes that its Encoder writes.
-func KeyFromSink(to change.SinkType) func(dst, selected []byte) []byte {
-	switch {
-	case to.Kind == change.SinkBoolean:
-		return func(dst, selected []byte) []byte {
-			if string(selected) == "0" {
-				return append(dst, "false"...)
-			}
-			return append(dst, "true"...)
-		}
-	case to.Kind == change.SinkDatetime:
-		return func(dst, selected []byte) []byte { return appendPlain(dst, trimFraction(selected)) }
-	case isInteger(to) && to.Kind != change.SinkLargeInt:
-		return appendAsIs
-	}
-	return appendString
-}
-
-func appendAsIs(dst, text []byte) []byte { return append(dst, text...) }

@@ -33,10 +33,11 @@ var (
 		"if the column's type has just changed, copy the table again"}
 	errEncoding = &Misfit{"the text is not valid UTF-8", "correct the value in PostgreSQL"}
 
-	errNotFinite = &Misfit{"the number is NaN or infinite, which the column's type lacks", fixText}
-	errTooLarge  = &Misfit{"the number is too large for the column", "change the value, or widen the StarRocks column"}
-	errDigits    = &Misfit{"the number has more digits than the column keeps", fixRound}
-	errMoney     = &Misfit{"the amount's decimal point cannot be told from its grouping",
+	errNotBoolean = &Misfit{"a BOOLEAN column holds only 0 and 1", "change the value, or the StarRocks column's type"}
+	errNotFinite  = &Misfit{"the number is NaN or infinite, which the column's type lacks", fixText}
+	errTooLarge   = &Misfit{"the number is too large for the column", "change the value, or widen the StarRocks column"}
+	errDigits     = &Misfit{"the number has more digits than the column keeps", fixRound}
+	errMoney      = &Misfit{"the amount's decimal point cannot be told from its grouping",
 		"set debezium.money.fraction.digits to the currency's digits"}
 
 	errYear         = &Misfit{"the year is BC or above 9999", fixText}
@@ -56,9 +57,6 @@ var (
 	errJSONDepth     = &Misfit{"the JSON document is nested more than 1000 levels deep", fixText}
 	errJSONSize      = &Misfit{"the JSON document is larger than 16 MiB", "shorten the value, or leave the column out"}
 )
-
-// refused reports whether err, from an Encoder, means that no value was written.
-func refused(err error) bool { return err != nil && !errors.Is(err, ErrAltered) }
 
 // IsMisfit reports whether an Encoder's error means that it wrote nothing.
 func IsMisfit(err error) bool { return err != nil && !errors.Is(err, ErrAltered) }

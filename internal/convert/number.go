@@ -55,7 +55,7 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 	whole := decimalEncoder(len(bounds.highest), 0, round)
 	general := func(dst []byte, v change.Value) ([]byte, error) {
 		out, err := whole(dst, v)
-		if refused(err) {
+		if IsMisfit(err) {
 			return dst, err
 		}
 		text := unquoted(out[len(dst):])
@@ -189,16 +189,6 @@ func (d plainDecimal) appendTo(dst []byte, up bool) (out []byte, wholeDigits int
 
 func isNonFinite(v []byte) bool {
 	return string(v) == "NaN" || string(v) == "Infinity" || string(v) == "-Infinity"
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-// skipDigits returns the index of the first byte from i on that is not a digit.
-func skipDigits(v []byte, i int) int {
-	for uint(i) < uint(len(v)) && isDigit(v[i]) {
-		i++
-	}
-	return i
 }
 
 func allZeros(digits []byte) bool { return len(bytes.TrimLeft(digits, "0")) == 0 }

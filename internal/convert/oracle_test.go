@@ -106,10 +106,10 @@ func TestAgainstPostgreSQL(t *testing.T) {
 			encode, ours, fitting := encoderFor(t, c.column, c.opts), make([]*string, count), 0
 			for i, row := range rows {
 				value, err := run(t, encode, string(row[0]))
-				if refused(err) == (row[1][0] == 't') || errors.Is(err, errMalformed) {
+				if IsMisfit(err) == (row[1][0] == 't') || errors.Is(err, errMalformed) {
 					t.Fatalf("%q gave %s, %v", row[0], value, err)
 				}
-				if !refused(err) {
+				if !IsMisfit(err) {
 					ours[i] = &value
 					fitting++
 					checkReadBack(t, c.column, c.opts, value)

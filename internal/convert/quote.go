@@ -84,6 +84,8 @@ func appendString(dst, v []byte) []byte {
 	return append(dst, '"')
 }
 
+func appendAsIs(dst, text []byte) []byte { return append(dst, text...) }
+
 // appendPlain quotes text that is known to need no escape.
 func appendPlain(dst, text []byte) []byte {
 	return append(append(append(dst, '"'), text...), '"')

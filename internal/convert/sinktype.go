@@ -2,8 +2,8 @@ package convert
 
 import "walrock/internal/change"
 
-// MaxVarchar is the longest VARCHAR, in bytes, that every supported StarRocks takes.
-const MaxVarchar = 1 << 20
+// maxVarchar is the longest VARCHAR, in bytes, that every supported StarRocks takes.
+const maxVarchar = 1 << 20
 
 const (
 	maxPrecision = 38 // of a DECIMAL
@@ -27,7 +27,7 @@ func SinkType(t change.Type, key bool, opts Options) change.SinkType {
 // declarations say little about their values.
 func TextFallback(t change.Type) (to change.SinkType, ok bool) {
 	if t.Kind == change.Array || t.Kind == change.JSON || t.Kind == change.Decimal && t.Precision == 0 {
-		return varchar(MaxVarchar), true
+		return varchar(maxVarchar), true
 	}
 	return change.SinkType{}, false
 }
@@ -67,7 +67,7 @@ func valueType(t change.Type, opts Options) change.SinkType {
 
 func arrayType(t change.Type, opts Options) change.SinkType {
 	if t.Elem == nil || t.Elem.Kind == change.Array {
-		return varchar(MaxVarchar)
+		return varchar(maxVarchar)
 	}
 	// An ARRAY can never be altered, so it leaves room for a longer varchar(n).
 	unbounded := *t.Elem
@@ -80,7 +80,7 @@ func numericType(t change.Type, opts Options) change.SinkType {
 	whole, scale := max(t.Precision-t.Scale, 0), max(t.Scale, 0)
 	switch {
 	case t.Precision == 0 && opts.Decimal == DecimalString:
-		return varchar(MaxVarchar)
+		return varchar(maxVarchar)
 	case t.Precision == 0:
 		return decimal(maxPrecision, bareScale)
 	case opts.Decimal == DecimalString || whole+scale > maxPrecision:
@@ -105,15 +105,15 @@ func textLength(t change.Type) int {
 	case boundedText[t.Name] > 0:
 		return boundedText[t.Name]
 	case t.Length == 0:
-		return MaxVarchar
+		return maxVarchar
 	case isBits(t):
 		return t.Length
 	}
-	return 4 * min(t.Length, MaxVarchar)
+	return 4 * min(t.Length, maxVarchar)
 }
 
 func varchar(length int) change.SinkType {
-	return change.SinkType{Kind: change.SinkVarchar, Length: min(length, MaxVarchar)}
+	return change.SinkType{Kind: change.SinkVarchar, Length: min(length, maxVarchar)}
 }
 
 func decimal(precision, scale int) change.SinkType {
@@ -140,7 +140,7 @@ func isCalendar(t change.SinkType) bool {
 // capacity is the most bytes in a string or binary column.
 func capacity(t change.SinkType) int {
 	if t.Length == 0 {
-		return MaxVarchar
+		return maxVarchar
 	}
 	return t.Length
 }

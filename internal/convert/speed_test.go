@@ -48,7 +48,7 @@ func rowEncoder(t testing.TB, opts Options, row ...[2]string) func() {
 		out := buf[:0]
 		for i, encode := range encoders {
 			var err error
-			if out, err = encode(out, values[i]); err != nil && refused(err) {
+			if out, err = encode(out, values[i]); IsMisfit(err) {
 				t.Fatal(err)
 			}
 		}

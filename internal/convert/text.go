@@ -136,24 +136,3 @@ func tailToBase64(buf []byte, start int) []byte {
 	buf = base64.StdEncoding.AppendEncode(buf, buf[start:])
 	return append(buf[:start], buf[end:]...)
 }
-
-func (c column) toBoolean() conversion {
-	if c.from.Kind == change.Bool || isBits(c.from) || isInteger(valueType(c.from, Options{})) {
-		return conversion{name: "boolean", encode: boolEncoder("true", "false")}
-	}
-	return conversion{}
-}
-
-var errNotBoolean = &Misfit{"a BOOLEAN column holds only 0 and 1", "change the value, or the StarRocks column's type"}
-
-func boolEncoder(yes, no string) func(dst, v []byte) ([]byte, error) {
-	return func(dst, v []byte) ([]byte, error) {
-		switch string(v) {
-		case "t", "1":
-			return append(dst, yes...), nil
-		case "f", "0":
-			return append(dst, no...), nil
-		}
-		return dst, errNotBoolean
-	}
-}

@@ -5,22 +5,6 @@ import (
 	"testing"
 )
 
-func TestKeyFromSink(t *testing.T) {
-	for _, c := range [][3]string{
-		{"key bool", "t", "1"}, {"key bool", "f", "0"}, {"key int8", "-7", "-7"}, {"key int8 > LARGEINT", "7", "7"},
-		{"key date", "2020-10-10", "2020-10-10"},
-		{"key timestamp", "2020-10-10 10:10:10", "2020-10-10 10:10:10"},
-		{"key timestamp", "2020-10-10 10:10:10.12", "2020-10-10 10:10:10.120000"},
-		{"key text", "a\"\n\x01上海 ", "a\"\n\x01上海 "}, {"key numeric(5,2)", "1.50", "1.50"},
-	} {
-		_, to, _ := columnFor(c[0], Options{})
-		want, _ := run(t, encoderFor(t, c[0], Options{}), c[1])
-		if got := KeyFromSink(to)([]byte("x"), []byte(c[2])); string(got) != "x"+want {
-			t.Errorf("%s: %q reads back as %s, want x%s", c[0], c[2], got, want)
-		}
-	}
-}
-
 func TestCanonical(t *testing.T) {
 	for _, c := range []struct {
 		column, text string
