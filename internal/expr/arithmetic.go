@@ -8,8 +8,6 @@ import (
 	"walrock/internal/expr/syntax"
 )
 
-type binaryOperation func(out, a, b *value) error
-
 func (c *compiler) arithmetic(n *syntax.Node) *term {
 	if n.Kind == syntax.Prefix {
 		t := c.numeric(c.compile(n.Args[0]))

@@ -160,7 +160,6 @@ func (c *compiler) array(elements []*term) *term {
 		return c.refuse("an array cannot hold arrays")
 	case untyped:
 		elem = textType
-	default:
 	}
 	for i, element := range elements {
 		elements[i] = c.output(element)

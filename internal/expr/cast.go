@@ -147,8 +147,6 @@ func (c *compiler) text(t *term) *term {
 	return c.spell(t, write)
 }
 
-type operation func(out, in *value) error
-
 // converter is nil if there is no such conversion.
 func (c *compiler) converter(from, to change.Type, rules castRules) operation {
 	numeric := isNumber(from) || from.Kind == change.Bool

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"walrock/internal/change"
 	"walrock/internal/expr/decimal"
@@ -132,33 +130,4 @@ func narrow(f float64, bits int) float64 {
 		return float64(float32(f))
 	}
 	return f
-}
-
-// number types a numeric literal: INT or BIGINT if it fits, DOUBLE with an exponent, otherwise an exact DECIMAL.
-func (c *compiler) number(text string) *term {
-	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
-		if inRange(i, math.MaxInt32) {
-			return intLiteral(i)
-		}
-		return literal(int64Type, &value{whole: i})
-	}
-	if strings.ContainsAny(text, "eE") {
-		if f, err := strconv.ParseFloat(text, 64); err == nil {
-			return literal(float64Type, &value{float: f})
-		}
-	} else if n, ok := decimal.Parse([]byte(text)); ok {
-		t := decimalLiteral(n)
-		t.written = true
-		return t
-	}
-	return c.refuse("the number is out of range")
-}
-
-func decimalLiteral(n decimal.Number) *term {
-	for precision := max(n.Scale(), 1); precision <= maxPrecision; precision++ {
-		if n.Fits(precision) {
-			return literal(change.Type{Kind: change.Decimal, Precision: precision, Scale: n.Scale()}, &value{decimal: n})
-		}
-	}
-	return literal(numericType, &value{decimal: n})
 }

@@ -29,7 +29,6 @@ func (c *compiler) timeConverter(from, to change.Type) operation {
 			wall, ok = calendar.Join(in.whole, 0)
 		case change.Instant:
 			wall, ok = calendar.Wall(in.whole, zone)
-		default:
 		}
 		if !ok {
 			return errRange
@@ -61,6 +60,7 @@ func (c *compiler) textToTime(to change.Type) operation {
 		read := readerOf(to)
 		return func(out, in *value) error { return unless(read(out, trimBlank(in.text)), errNotATime) }
 	}
+	// A constant is converted while compiling, and so marks the zone as used only if it needs it.
 	zone := c.scope.Zone
 	return func(out, in *value) error {
 		stamp, ok := calendar.Parse(trimBlank(in.text))

@@ -158,28 +158,6 @@ func appendPostgresFloat(dst []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(dst, f, 'e', -1, bits)
 }
 
-// slotReader decodes a slot of the row.
-func (c *compiler) slotReader(slot int, read reader) evaluator {
-	m, where, out := c.machine, c.node, new(value)
-	return func() *value {
-		text := m.row[slot]
-		switch {
-		case text == nil:
-			return nil
-		case change.IsUnchanged(text):
-			return m.fail(where, errUnsent)
-		case !read(out, text):
-			return m.fail(where, errMalformed)
-		}
-		return out
-	}
-}
-
-// undecoded is a verbatim term's text, at no cost.
-func (c *compiler) undecoded(t *term) *term {
-	return &term{typ: textType, eval: c.slotReader(t.slot, readerOf(textType)), verbatim: true, slot: t.slot}
-}
-
 // output is a term's text in PostgreSQL's form.
 func (c *compiler) output(t *term) *term {
 	write := postgresWriter(t.typ)
@@ -196,12 +174,4 @@ func (c *compiler) output(t *term) *term {
 		})
 	}
 	return c.spell(t, write)
-}
-
-// unless is err unless all is well.
-func unless(ok bool, err error) error {
-	if ok {
-		return nil
-	}
-	return err
 }

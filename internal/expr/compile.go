@@ -131,30 +131,6 @@ func (c *compiler) compileAll(nodes []*syntax.Node) []*term {
 	return terms
 }
 
-func (c *compiler) column(name string) *term {
-	slot, ok := c.slots[name]
-	if !ok {
-		names := make([]string, len(c.scope.Columns))
-		for i, column := range c.scope.Columns {
-			names[i] = column.Name
-		}
-		c.err = fmt.Errorf("there is no column %s%s", name, suggestion(name, names))
-		return null(change.Type{})
-	}
-	typ := c.scope.Columns[slot].Type
-	c.inputs[slot] = true
-	if typ.Name == "money" {
-		return &term{typ: moneyType, eval: c.slotReader(slot, moneyReader())}
-	}
-	if typ.Kind == change.Text && encodedByFlink[typ.Name] {
-		c.depart(fmt.Sprintf(departsEncoding, name, typ.Name))
-	}
-	if typ.Kind == change.Decimal && typ.Precision == 0 && typ.Name != "" {
-		c.depart(departsBareNumeric)
-	}
-	return &term{typ: typ, eval: c.slotReader(slot, readerOf(typ)), verbatim: true, slot: slot}
-}
-
 // condition compiles a boolean whose NULL will be taken as false.
 func (c *compiler) condition(n *syntax.Node) *term {
 	c.conditions[n] = true

@@ -20,10 +20,9 @@ type Expr struct{ root *syntax.Node }
 
 // Item is one entry of a projection.
 type Item struct {
-	Star   bool   // all of the table's columns; the other fields are empty
-	Name   string // of the result
-	Column string // the source column, if the item is nothing more, with an alias or without
-	Expr   *Expr
+	Star bool   // all of the table's columns; the other fields are empty
+	Name string // of the result
+	Expr *Expr
 }
 
 // Parse reads a filter or any other single expression.
@@ -52,9 +51,6 @@ func ParseProjection(text string) ([]Item, error) {
 			continue
 		}
 		items[i] = Item{Name: entry.Name, Expr: &Expr{entry.Node}}
-		if entry.Node.Kind == syntax.Column {
-			items[i].Column = entry.Node.Text
-		}
 	}
 	return items, nil
 }

@@ -14,14 +14,17 @@ import (
 func TestProjection(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":                                   "*",
-		`\*, qty, name AS n, (big) b`:         "* qty<qty n<name b<big",
-		"UPPER(name) `a``b`,\r\n`value` -- x": "a`b< value<value",
+		`\*, qty, name AS n, (big) b`:         "* qty<`qty` n<`name` b<`big`",
+		`'\\*' s`:                             `s<'\*'`,
+		"UPPER(name) `a``b`,\r\n`value` -- x": "a`b<UPPER(`name`) value<`value`",
 	} {
 		items, err := ParseProjection(text)
 		var got []string
 		for _, item := range items {
-			if got = append(got, item.Name+"<"+item.Column); item.Star {
-				got[len(got)-1] = "*"
+			if item.Star {
+				got = append(got, "*")
+			} else {
+				got = append(got, item.Name+"<"+item.Expr.String())
 			}
 		}
 		if strings.Join(got, " ") != want {

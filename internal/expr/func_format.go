@@ -23,7 +23,7 @@ func now(kind change.Kind) func(*compiler, []*term) *term {
 	return func(c *compiler, _ []*term) *term {
 		c.volatile = true
 		m := c.machine
-		t := c.unary(change.Type{Kind: change.Instant, Scale: 3}, varying(), func(out, _ *value) error {
+		t := c.unary(milliInstantType, varying(), func(out, _ *value) error {
 			out.whole = calendar.FromTime(m.clock())
 			return nil
 		})
@@ -142,7 +142,7 @@ func (c *compiler) fromEpoch(count, precision *term) *term {
 	if v := precision.known(); v != nil && v.whole != 0 && v.whole != 3 {
 		return c.refuse("%w", errEpochPrecision)
 	}
-	return c.binary(change.Type{Kind: change.Instant, Scale: 3}, count, precision, func(out, count, precision *value) error {
+	return c.binary(milliInstantType, count, precision, func(out, count, precision *value) error {
 		unit, ok := calendar.Second, false
 		if precision.whole == 3 {
 			unit = calendar.Millisecond

@@ -92,7 +92,7 @@ func (m *machine) appendRepeated(dst, piece []byte, count int64) ([]byte, error)
 	if len(piece) == 0 || count <= 0 {
 		return dst, nil
 	}
-	if !m.fits(dst, count, len(piece)) {
+	if count > int64((m.limit-len(dst))/len(piece)) {
 		return nil, errTooLong
 	}
 	dst = slices.Grow(dst, int(count)*len(piece))

@@ -92,14 +92,17 @@ func (m *machine) keep(out *value, grown []byte) error {
 	return nil
 }
 
-// fits reports whether count pieces of the given size may be appended to text.
-func (m *machine) fits(text []byte, count int64, size int) bool {
-	return size == 0 || count <= int64((m.limit-len(text))/size)
-}
-
 func (m *machine) clock() time.Time {
 	if m.now.IsZero() {
 		m.now = time.Now().Truncate(time.Millisecond)
 	}
 	return m.now
+}
+
+// unless is err unless all is well.
+func unless(ok bool, err error) error {
+	if ok {
+		return nil
+	}
+	return err
 }

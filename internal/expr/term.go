@@ -23,16 +23,6 @@ type term struct {
 // varying is an argument that keeps a term from being computed while compiling.
 func varying() *term { return &term{typ: boolType, eval: func() *value { return trueValue }} }
 
-func literal(typ change.Type, v *value) *term {
-	return &term{typ: typ, eval: func() *value { return v }, constant: true}
-}
-
-func textLiteral(text string) *term { return literal(textType, &value{text: []byte(text)}) }
-
-func intLiteral(i int64) *term { return literal(int32Type, &value{whole: i}) }
-
-func null(typ change.Type) *term { return literal(typ, nil) }
-
 // known is the value of a constant term, and nil for NULL or any other term.
 func (t *term) known() *value {
 	if !t.constant {
@@ -74,8 +64,14 @@ func (c *compiler) derive(typ change.Type, eval evaluator, args ...*term) *term 
 	return literal(typ, &kept)
 }
 
+// An operation computes out from values that are not NULL. It gives NULL by returning errNull.
+type (
+	operation       func(out, in *value) error
+	binaryOperation func(out, a, b *value) error
+)
+
 // unary makes a term that is NULL when its argument is.
-func (c *compiler) unary(typ change.Type, arg *term, op func(out, in *value) error) *term {
+func (c *compiler) unary(typ change.Type, arg *term, op operation) *term {
 	m, where, eval, out := c.machine, c.node, arg.eval, new(value)
 	return c.derive(typ, func() *value {
 		in := eval()

@@ -12,18 +12,19 @@ import (
 const untyped change.Kind = ""
 
 var (
-	textType      = change.Type{Kind: change.Text}
-	boolType      = change.Type{Kind: change.Bool}
-	int32Type     = change.Type{Kind: change.Int32}
-	int64Type     = change.Type{Kind: change.Int64}
-	float64Type   = change.Type{Kind: change.Float64}
-	numericType   = change.Type{Kind: change.Decimal} // any digits, at each value's own scale
-	dateType      = change.Type{Kind: change.Date}
-	timeType      = change.Type{Kind: change.Time, Scale: 6}
-	timestampType = change.Type{Kind: change.Timestamp, Scale: 6}
-	instantType   = change.Type{Kind: change.Instant, Scale: 6}
-	moneyType     = change.Type{Kind: change.Decimal, Precision: maxPrecision, Scale: 2} // as in Flink
-	bytesType     = change.Type{Kind: change.Bytes}
+	textType         = change.Type{Kind: change.Text}
+	boolType         = change.Type{Kind: change.Bool}
+	int32Type        = change.Type{Kind: change.Int32}
+	int64Type        = change.Type{Kind: change.Int64}
+	float64Type      = change.Type{Kind: change.Float64}
+	numericType      = change.Type{Kind: change.Decimal} // any digits, at each value's own scale
+	dateType         = change.Type{Kind: change.Date}
+	timeType         = change.Type{Kind: change.Time, Scale: 6}
+	timestampType    = change.Type{Kind: change.Timestamp, Scale: 6}
+	instantType      = change.Type{Kind: change.Instant, Scale: 6}
+	milliInstantType = change.Type{Kind: change.Instant, Scale: 3}
+	moneyType        = change.Type{Kind: change.Decimal, Precision: maxPrecision, Scale: 2} // as in Flink
+	bytesType        = change.Type{Kind: change.Bytes}
 	// variantType is JSON that an expression made. Unlike a json column, which
 	// is text to Flink, its strings lose their quotes when it is read as text.
 	variantType = change.Type{Kind: change.JSON}

@@ -22,8 +22,8 @@ const (
 
 // The infinite dates and timestamps, which compare as they should.
 const (
-	Infinity         int64 = math.MaxInt64
-	NegativeInfinity int64 = math.MinInt64
+	infinity         int64 = math.MaxInt64
+	negativeInfinity int64 = math.MinInt64
 )
 
 const (
@@ -34,10 +34,10 @@ const (
 )
 
 // IsInfinite reports whether a date or timestamp is one of the infinities.
-func IsInfinite(v int64) bool { return v == Infinity || v == NegativeInfinity }
+func IsInfinite(v int64) bool { return v == infinity || v == negativeInfinity }
 
-// Days counts the days to a date. Year 0 is 1 BC; months and days out of range roll over.
-func Days(year, month, day int) int64 {
+// dateOf counts the days to a date. Year 0 is 1 BC; months and days out of range roll over.
+func dateOf(year, month, day int) int64 {
 	if year > 0 && month >= 1 && month <= 12 { // the usual case, at a fraction of time.Date's cost
 		const marchOfYear0 = -730425
 		y, m := uint64(year), uint64(month+9)%12 // years start in March here, so that a leap day ends one
@@ -49,8 +49,8 @@ func Days(year, month, day int) int64 {
 	return (time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix() - epochUnix) / secondsPerDay
 }
 
-// DaysIn is the length of a month.
-func DaysIn(year, month int) int { return int(Days(year, month+1, 1) - Days(year, month, 1)) }
+// daysIn is the length of a month.
+func daysIn(year, month int) int { return int(dateOf(year, month+1, 1) - dateOf(year, month, 1)) }
 
 // Split parts a finite timestamp into its date and its time of day.
 func Split(timestamp int64) (date, clock int64) {
@@ -88,21 +88,21 @@ func FromUnix(count, unit int64) (int64, bool) {
 // FromTime is the timestamp of t in UTC.
 func FromTime(t time.Time) int64 { return (t.Unix()-epochUnix)*Second + int64(t.Nanosecond()/1000) }
 
-// Shift adds months, keeping within the month's end, then days, then microseconds.
-func Shift(timestamp, months, days, micros int64) (int64, bool) {
+// Shift adds months, keeping within the month's end, and then microseconds.
+func Shift(timestamp, months, micros int64) (int64, bool) {
 	if IsInfinite(timestamp) {
 		return timestamp, true
 	}
-	if max(months, days) > math.MaxInt32 || min(months, days) < math.MinInt32 {
+	if months > math.MaxInt32 || months < math.MinInt32 {
 		return 0, false
 	}
 	date, clock := Split(timestamp)
 	if months != 0 {
 		year, month, day := DateTime(date).Date()
 		target := int(month) + int(months)
-		date = Days(year, target, min(day, DaysIn(year, target)))
+		date = dateOf(year, target, min(day, daysIn(year, target)))
 	}
-	return Join(date+days+micros/Day, clock+micros%Day)
+	return Join(date+micros/Day, clock+micros%Day)
 }
 
 func offsetAt(instant int64, zone *time.Location) int64 {
@@ -115,7 +115,7 @@ func Wall(instant int64, zone *time.Location) (int64, bool) {
 	if IsInfinite(instant) || zone == time.UTC {
 		return instant, true
 	}
-	return Shift(instant, 0, 0, offsetAt(instant, zone))
+	return Shift(instant, 0, offsetAt(instant, zone))
 }
 
 // Instant is when the clocks of a zone show a time. As in java.time, a time
@@ -128,5 +128,5 @@ func Instant(wall int64, zone *time.Location) (int64, bool) {
 	if offsetAt(wall-offset, zone) != offset && offsetAt(wall-later, zone) == later {
 		offset = later
 	}
-	return Shift(wall, 0, 0, -offset)
+	return Shift(wall, 0, -offset)
 }

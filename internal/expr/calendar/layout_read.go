@@ -49,18 +49,18 @@ func (l *Layout) Parse(text []byte) (Stamp, bool) {
 	}
 	clock := int64(r.hour)*Hour + int64(r.minute)*Minute + int64(r.second)*Second + r.fraction
 	days, clock := Split(clock)
-	return Stamp{Date: Days(r.year, r.month, r.day) + days, Clock: clock, Offset: r.offset, HasOffset: r.hasOffset}, !r.failed
+	return Stamp{Date: dateOf(r.year, r.month, r.day) + days, Clock: clock, Offset: r.offset, HasOffset: r.hasOffset}, !r.failed
 }
 
 func (r *reading) checkRanges() {
 	r.require(r.month >= 1 && r.month <= 12 && r.day >= 1 && r.minute < 60 && r.second < 60)
 	r.require(r.hour < pick(r.halfDay, 12, 24) || !r.halfDay && r.hour == 24 && r.minute+r.second == 0 && r.fraction == 0)
 	if r.byYearDay {
-		r.require(Days(r.year, 1, r.day) < Days(r.year+1, 1, 1))
+		r.require(dateOf(r.year, 1, r.day) < dateOf(r.year+1, 1, 1))
 		return
 	}
 	r.require(r.day <= 31)
-	r.day = min(r.day, DaysIn(r.year, r.month))
+	r.day = min(r.day, daysIn(r.year, r.month))
 }
 
 // numeric reads a number. One that another follows with nothing between has the width of its letters.

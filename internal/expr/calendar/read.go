@@ -41,10 +41,10 @@ func (r *reader) number(fewest, most int) (n int) {
 	return n
 }
 
-// fraction reads the digits after a point as microseconds, and drops any finer ones.
+// fraction reads up to nine digits after a point as microseconds, and drops any finer ones.
 func (r *reader) fraction(fewest, most int) int64 {
 	start := r.at
-	micros := int64(r.number(fewest, min(most, 9)))
+	micros := int64(r.number(fewest, most))
 	for digits := r.at - start; digits < 9; digits++ {
 		micros *= 10
 	}
@@ -99,9 +99,9 @@ func ParseClock(text []byte) (int64, bool) {
 func Parse(text []byte) (s Stamp, ok bool) {
 	switch string(text) {
 	case "infinity":
-		return Stamp{Date: Infinity}, true
+		return Stamp{Date: infinity}, true
 	case "-infinity":
-		return Stamp{Date: NegativeInfinity}, true
+		return Stamp{Date: negativeInfinity}, true
 	}
 	r := reader{text: text}
 	year := r.number(4, 7)
@@ -112,8 +112,8 @@ func Parse(text []byte) (s Stamp, ok bool) {
 	month := r.number(2, 2)
 	r.require(r.accept('-'))
 	day := r.number(2, 2)
-	r.require(month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= DaysIn(year, month)))
-	s.Date = Days(year, month, day)
+	r.require(month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= daysIn(year, month)))
+	s.Date = dateOf(year, month, day)
 	if r.accept(' ') || r.accept('T') {
 		s.Clock = r.clock()
 		s.Offset, s.HasOffset = r.offset()

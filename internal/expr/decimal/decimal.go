@@ -12,8 +12,8 @@ import (
 
 // PostgreSQL's own limits, on the digits before and after the point.
 const (
-	MaxWhole = 131072
-	MaxScale = 16383
+	maxWhole = 131072
+	maxScale = 16383
 )
 
 type form int8
@@ -106,7 +106,7 @@ func Parse(text []byte) (Number, bool) {
 		}
 		scale -= int(exponent)
 	}
-	if scale > MaxScale || count-scale > MaxWhole {
+	if scale > maxScale || count-scale > maxWhole {
 		return Number{}, false
 	}
 	n := Number{small: small}
@@ -202,7 +202,7 @@ func (n Number) MostDigits() int {
 }
 
 // InRange reports whether PostgreSQL could hold n.
-func (n Number) InRange() bool { return n.scale <= MaxScale && n.Fits(MaxWhole+n.Scale()) }
+func (n Number) InRange() bool { return n.scale <= maxScale && n.Fits(maxWhole+n.Scale()) }
 
 // Int drops the fraction. It reports whether the rest fits.
 func (n Number) Int() (int64, bool) {

@@ -10,12 +10,12 @@ import (
 const (
 	// MaxLength is the most bytes in a projection or a filter.
 	MaxLength = 256 << 10
-	// MaxHeight is the deepest that operators and calls may nest. Everything that
+	// maxHeight is the deepest that operators and calls may nest. Everything that
 	// reads a tree recurses, so this bounds their stacks.
-	MaxHeight = 200
+	maxHeight = 200
 	// maxDepth bounds the parser's own recursion, which parentheses also feed.
 	// The canonical form of the highest tree needs two levels for each of its own.
-	maxDepth = 2*MaxHeight + 2
+	maxDepth = 2*maxHeight + 2
 )
 
 // Item is one entry of a projection. Node is nil for a star.
@@ -134,7 +134,7 @@ func (p *parser) fail(message string) {
 }
 
 func (p *parser) failTooDeep() {
-	p.fail(fmt.Sprintf("the expression nests more than %d levels deep", MaxHeight))
+	p.fail(fmt.Sprintf("the expression nests more than %d levels deep", maxHeight))
 }
 
 // finish completes a node that began at the given byte and ends with the last token taken.
@@ -142,7 +142,7 @@ func (p *parser) finish(start int, n Node) *Node {
 	for _, arg := range n.Args {
 		n.height = max(n.height, arg.height+1)
 	}
-	if n.height > MaxHeight {
+	if n.height > maxHeight {
 		p.failTooDeep()
 	}
 	if p.err == nil {

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // String is the canonical form, which parses to the same tree. It is saved in
 // fingerprints: a change to it makes every transformed table be copied again.
@@ -70,22 +73,19 @@ func (p *printer) operator(n *Node) {
 				word = "AND"
 			case Match:
 				word = "ESCAPE"
-			default:
 			}
 		}
 	}
 }
 
+var operatorKinds = []Kind{Prefix, Postfix, Infix, Between, In, Match}
+
 func (p *printer) operand(n *Node) {
-	switch n.Kind {
-	case Prefix, Postfix, Infix, Between, In, Match, Number:
-		if n.Kind != Number || n.Text[0] == '-' {
-			p.list("(", []*Node{n}, ")")
-			return
-		}
-	default:
+	if slices.Contains(operatorKinds, n.Kind) || n.Kind == Number && n.Text[0] == '-' {
+		p.list("(", []*Node{n}, ")")
+	} else {
+		p.node(n)
 	}
-	p.node(n)
 }
 
 func (p *printer) list(before string, nodes []*Node, after string) {
