@@ -33,7 +33,7 @@ func (c *Client) ProbeBackends(ctx context.Context, table change.TableName) ([]B
 	if err != nil {
 		return nil, err
 	}
-	// A front end ignores the label. Whatever else gets it will refuse it.
+	// A front end only logs the label. A back end refuses it, before a load begins.
 	r := loadRequest(table, c.loadHeaders+"label: not/a/load\r\n"+c.http.authorization, len("[]"))
 	found := map[string]endpoint{}
 	for tries := 8 * max(count.Online, 2); tries > 0 && (count.Online == 0 || len(found) < count.Online); tries-- {
@@ -70,10 +70,16 @@ func (c *Client) sampleBackend(ctx context.Context, r request) (given, used endp
 			w.discard()
 		case a.redirects():
 			given, used, err = c.http.redirection(a, true)
-		case recognise(a.reply().Message).fragment != "label format error":
+		case !refusedByBackend(a.reply()):
 			err = loadFailure(a, false)
 		}
 		return true, err
 	})
 	return given, used, err
+}
+
+// refusedByBackend reports whether a back end got the probe. It looks for the table before it looks at the label.
+func refusedByBackend(r reply) bool {
+	s := recognise(r.Message)
+	return r.Status == "Fail" && (s.fragment == badLabelFragment || s.class == Missing)
 }

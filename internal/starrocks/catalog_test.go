@@ -53,6 +53,13 @@ func TestAnErrorIsNeverAbsence(t *testing.T) {
 	}
 }
 
+func TestTheClustersRowLimitIsLifted(t *testing.T) {
+	c := simulate(t, starsim.Options{})
+	c.onStatement("SET sql_select_limit = 9223372036854775807", false, starsim.StatementFault{Fail: "it was sent"})
+	_, err := c.connect(Options{}).Version(t.Context())
+	failsAs(t, err, Unreachable, "it was sent")
+}
+
 func TestLoginAndFailover(t *testing.T) {
 	c := simulate(t, starsim.Options{})
 	_, err := c.connect(Options{User: "flink_sink", Password: "wrong"}).Version(t.Context())

@@ -22,6 +22,7 @@ const (
 	fixSize     = "use smaller batches"
 
 	nameHeldFragment = "already exists in column id"
+	badLabelFragment = "label format error"
 )
 
 var symptoms = []symptom{
@@ -88,7 +89,7 @@ var symptoms = []symptom{
 
 	{"replication num should be less than", Invalid, true, "start more back ends, or lower the table property replication_num"},
 	{"insecure transport are prohibited", Invalid, true, "turn on TLS for the sink"},
-	{"label format error", Invalid, true, ""},
+	{badLabelFragment, Invalid, true, ""},
 	{"must provide all sort key columns", Invalid, true, ""},
 	{"not in partial update columns", Invalid, true, ""},
 	{"only primary key table support", Invalid, true, ""},
