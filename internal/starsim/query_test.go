@@ -2,6 +2,7 @@ package starsim_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestSelect(t *testing.T) {
 		{"SELECT id FROM d.t WHERE id IN ('2', 3) AND f IS NOT NULL", "2"},
 		{"SELECT id FROM d.t WHERE f = 0.1", "1"},
 		{"SELECT id FROM d.t WHERE " + strings.Join(chain, " OR ") + " ORDER BY id", "1; 3"},
+		{"SELECT id FROM d.t WHERE id < 3" + strings.Repeat(" AND NOT id = 1", 300), "2"},
 		{"SELECT id FROM d.t ORDER BY id DESC LIMIT 1, 2", "3; 2"},
 		{"SELECT n * 2, n / 3, id / 4, -f, CASE WHEN id = 2 THEN 1 ELSE 0.5 END, coalesce(NULL, s), round(f) FROM d.t WHERE id = 2", "19.00|3.16666667|0.5|-2.5|1.0|A|3"},
 		{"SELECT a.id, b.id FROM d.t a LEFT JOIN d.t b ON b.id = a.id + 3 WHERE a.id < 3 ORDER BY a.id", "1|4; 2|NULL"},
@@ -41,16 +43,51 @@ func TestSelect(t *testing.T) {
 		r.want(c[0], c[1])
 	}
 	for statement, want := range map[string]string{
-		"SELECT s, count(*) FROM d.t":                        "must be an aggregate expression",
-		"SELECT sqlite_version()":                            "No matching function",
-		"SELECT id FROM d.t a, d.t b":                        "is ambiguous",
-		"VACUUM":                                             "syntax error",
-		"INSERT INTO d.t (id, day) VALUES (9, 'no')":         "Insert has filtered data",
-		"UPDATE d.t SET s = repeat('x', 65534) WHERE id = 1": "Insert has filtered data",
-		"SELECT " + strings.Repeat("(", 1000) + "1":          "levels of nesting",
+		"SELECT s, count(*) FROM d.t":                            "must be an aggregate expression",
+		"SELECT sqlite_version()":                                "No matching function",
+		"SELECT id FROM d.t a, d.t b":                            "is ambiguous",
+		"SELECT avg(avg(n)) FROM d.t":                            "an aggregate within",
+		"SELECT CASE CASE 1 WHEN 1 THEN 1 END WHEN 1 THEN 1 END": "a CASE within",
+		"SET sql_select_limit = -1":                              "must be equal or greater than 0",
+		"VACUUM":                                                 "syntax error",
+		"INSERT INTO d.t (id, day) VALUES (9, 'no')":             "Insert has filtered data",
+		"UPDATE d.t SET s = repeat('x', 65534) WHERE id = 1":     "Insert has filtered data",
+		"SELECT " + strings.Repeat("(", 1000) + "1":              "levels of nesting",
 	} {
 		if got := r.rows(statement); !strings.Contains(got, want) {
 			t.Errorf("%.60s: got %q, want %q", statement, got, want)
+		}
+	}
+}
+
+func TestSelectLimitCutsOnlyAQueryWithoutItsOwn(t *testing.T) {
+	r := startWith(t, starsim.Options{}, "v INT")
+	r.db.SetMaxOpenConns(1)
+	r.exec("SET sql_select_limit = 1; INSERT INTO d.t SELECT 1, 1 UNION ALL SELECT 2, 2")
+	r.want("SELECT id FROM d.t", "1")
+	r.want("SELECT id FROM d.t LIMIT 5", "1; 2")
+	r.want("SELECT count(*) FROM (SELECT id FROM d.t) u", "2")
+	r.exec("SET sql_select_limit = 9223372036854775807")
+	r.want("SELECT id FROM d.t", "1; 2")
+}
+
+func TestLongInputTakesMemoryInProportion(t *testing.T) {
+	r := start(t, starsim.Options{})
+	long := strings.Repeat("x", 20000)
+	for name, send := range map[string]func(){
+		"LIKE": func() { r.want("SELECT 'x' LIKE '"+long+"'", "0") },
+		"CASE": func() { r.want("SELECT CASE"+strings.Repeat(" WHEN false THEN '"+long[:100]+"'", 1500)+" END", "NULL") },
+		"path": func() {
+			_, err := sendHead(t, r.HTTPAddr(), "PUT /api/d/"+long+"/_stream_load HTTP/1.0", "Authorization", basic("root", "")).read()
+			must(t, err)
+		},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		send()
+		runtime.ReadMemStats(&after)
+		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; taken > 50 {
+			t.Errorf("a long %s took %d MiB", name, taken)
 		}
 	}
 }

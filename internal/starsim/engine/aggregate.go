@@ -64,6 +64,9 @@ func (c *compiler) aggregate(e *syntax.Expr, args []term) term {
 	if len(args) != 1 || e.Name != "count" && args[0].typ.Kind >= value.JSON {
 		return c.noSuchFunction(e, args)
 	}
+	if hasAggregate(e.Args[0]) {
+		return c.fail(sqlerr.NotSimulated("an aggregate within another"))
+	}
 	arg := args[0]
 	over := func(function string, t term, result value.Type) term {
 		if e.Distinct {

@@ -128,20 +128,17 @@ func (c *compiler) operator(name string, args []term) term {
 	case "IS NULL", "IS NOT NULL":
 		return typed("("+args[0].sql+" "+name+")", boolean)
 	}
-	var sides []string
-	for _, arg := range c.comparable(args) {
-		sides = append(sides, arg.sql)
-	}
-	right := sides[1]
+	sides := c.comparable(args)
+	right := sides[1].sql
 	switch name {
 	case "IN":
-		right = "(" + strings.Join(sides[1:], ", ") + ")"
+		right = "(" + sqlList(sides[1:]) + ")"
 	case "BETWEEN":
-		right += " AND " + sides[2]
+		right += " AND " + sides[2].sql
 	case "<=>":
 		name = "IS"
 	}
-	return typed("("+sides[0]+" "+name+" "+right+")", boolean)
+	return typed("("+sides[0].sql+" "+name+" "+right+")", boolean)
 }
 
 // balanced keeps a long chain within SQLite's limit on the depth of an expression.
@@ -160,11 +157,11 @@ func (c *compiler) choice(args []term) term {
 	for i := 1; i < last; i += 2 {
 		result = commonType(result, args[i].typ)
 	}
-	sql := "CASE"
+	var branches strings.Builder
 	for i := 0; i < last; i += 2 {
-		sql += " WHEN " + c.cast(args[i], boolean).sql + " THEN " + c.cast(args[i+1], result).sql
+		branches.WriteString(" WHEN " + c.cast(args[i], boolean).sql + " THEN " + c.cast(args[i+1], result).sql)
 	}
-	return typed(sql+" ELSE "+c.cast(args[last], result).sql+" END", result)
+	return typed("CASE"+branches.String()+" ELSE "+c.cast(args[last], result).sql+" END", result)
 }
 
 func (c *compiler) unify(args []term) (common value.Type) {

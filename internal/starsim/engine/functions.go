@@ -85,11 +85,8 @@ func (c *compiler) polymorphic(name string, args []term) (term, bool) {
 	case signature == "if/3":
 		return c.choice(args), true
 	case signature == "ifnull/2", name == "coalesce" && len(args) > 0:
-		result, sql := c.unify(args), "coalesce("
-		for _, arg := range args {
-			sql += arg.sql + ", "
-		}
-		return typed(sql+"NULL)", result), true
+		result := c.unify(args)
+		return typed("coalesce("+sqlList(args)+", NULL)", result), true
 	case signature == "like/2":
 		var pattern string
 		matches := Like(pattern)
@@ -127,19 +124,20 @@ func (c *compiler) noSuchFunction(e *syntax.Expr, args []term) term {
 
 // Like compiles a LIKE pattern. Case counts.
 func Like(pattern string) func(string) bool {
-	expression, escaped := "(?s)^", false
+	var expression strings.Builder
+	escaped := false
 	for _, r := range pattern {
 		switch {
 		case !escaped && r == '%':
-			expression += ".*"
+			expression.WriteString(".*")
 		case !escaped && r == '_':
-			expression += "."
+			expression.WriteString(".")
 		case escaped || r != '\\':
-			expression += regexp.QuoteMeta(string(r))
+			expression.WriteString(regexp.QuoteMeta(string(r)))
 		}
 		escaped = !escaped && r == '\\'
 	}
-	compiled, err := regexp.Compile(expression + "$")
+	compiled, err := regexp.Compile("(?s)^" + expression.String() + "$")
 	return func(s string) bool { return err == nil && compiled.MatchString(s) }
 }
 

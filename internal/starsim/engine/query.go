@@ -235,17 +235,17 @@ func (c *compiler) sortKey(e *syntax.Expr, in *scope, clause string) string {
 }
 
 func (c *compiler) window(w syntax.Window, in *scope) string {
-	var sql string
-	for i, o := range w.OrderBy {
-		if i == 0 {
-			sql = " ORDER BY "
-		} else {
-			sql += ", "
+	var keys []string
+	for _, o := range w.OrderBy {
+		key := c.sortKey(o.Expr, in, "order-by")
+		if o.Descending {
+			key += " DESC"
 		}
-		if sql += c.sortKey(o.Expr, in, "order-by"); o.Descending {
-			sql += " DESC"
-		}
-		sql += " " + o.Nulls
+		keys = append(keys, key+" "+o.Nulls)
+	}
+	sql := ""
+	if keys != nil {
+		sql = " ORDER BY " + strings.Join(keys, ", ")
 	}
 	if w.Limited {
 		sql += fmt.Sprintf(" LIMIT %d OFFSET %d", w.Limit, w.Offset)

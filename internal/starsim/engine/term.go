@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -36,6 +37,14 @@ func typed(sql string, t value.Type) term {
 	return term{sql: sql, typ: t}
 }
 
+func sqlList(terms []term) string {
+	texts := make([]string, len(terms))
+	for i, t := range terms {
+		texts[i] = t.sql
+	}
+	return strings.Join(texts, ", ")
+}
+
 func constant(cell value.Cell, t value.Type) term {
 	sql := "NULL"
 	switch v := toSQLite(t.Kind, cell).(type) {
@@ -57,10 +66,9 @@ func constant(cell value.Cell, t value.Type) term {
 // apply computes a term in Go: now if every argument is constant, or else for each row.
 func (c *compiler) apply(result value.Type, compute func([]value.Cell) value.Cell, args ...term) term {
 	f := callback{result: result.Kind, compute: compute}
-	sql := fmt.Sprintf("callback(%s, %d", planNumber, len(c.plan.callbacks))
 	var known []value.Cell
 	for _, arg := range args {
-		f.arguments, sql = append(f.arguments, arg.typ.Kind), sql+", "+arg.sql
+		f.arguments = append(f.arguments, arg.typ.Kind)
 		if arg.known != nil {
 			known = append(known, *arg.known)
 		}
@@ -69,7 +77,7 @@ func (c *compiler) apply(result value.Type, compute func([]value.Cell) value.Cel
 		return constant(compute(known), result)
 	}
 	c.plan.callbacks = append(c.plan.callbacks, f)
-	return typed(sql+")", result)
+	return typed(fmt.Sprintf("callback(%s, %d, %s)", planNumber, len(c.plan.callbacks)-1, sqlList(args)), result)
 }
 
 // strict gives NULL when any argument is NULL.

@@ -79,7 +79,7 @@ func (s *Session) Execute(ctx context.Context, statement syntax.Statement) (Resu
 func (s *Session) executeLocked(statement syntax.Statement) (Result, error) {
 	switch st := statement.(type) {
 	case *syntax.Select:
-		return s.query(st)
+		return s.query(s.limited(*st))
 	case *syntax.Explain:
 		return s.explain(st.Statement)
 	case *syntax.Show:

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"math"
+	"strconv"
 	"strings"
 
 	"walrock/internal/starsim/cluster"
@@ -13,13 +15,16 @@ import (
 // ProtocolVersion is the MySQL release that StarRocks claims to be.
 const ProtocolVersion = "8.0.33"
 
-const unknownVariable = "Unknown system variable '%s', the most similar variables are {}"
+const (
+	unknownVariable = "Unknown system variable '%s', the most similar variables are {}"
+	selectLimit     = "sql_select_limit"
+)
 
 var defaultVariables = func() map[string]*syntax.Expr {
 	variables := map[string]*syntax.Expr{}
 	for kind, defaults := range map[value.Kind]map[string]string{
 		value.Boolean: {"enable_insert_strict": "1", "dynamic_overwrite": "0", "tx_read_only": "0", "transaction_read_only": "0", "performance_schema": "0"},
-		value.BigInt:  {"autocommit": "1", "sql_select_limit": "9223372036854775807", "group_concat_max_len": "1024"},
+		value.BigInt:  {"autocommit": "1", selectLimit: strconv.Itoa(math.MaxInt64), "group_concat_max_len": "1024"},
 		value.Double:  {"insert_max_filter_ratio": "0.0"},
 		value.Int: {
 			"auto_increment_increment": "1", "insert_timeout": "14400", "interactive_timeout": "3600", "lower_case_table_names": "0",
@@ -57,8 +62,22 @@ func (s *Session) set(st *syntax.Set) error {
 			return sqlerr.Plain(unknownVariable, a.Name).Numbered(1193, "HY000")
 		case a.Name == "time_zone" && !value.IsZone(cell.Text):
 			return sqlerr.Analysis("Unknown or incorrect time zone: '%s'", cell.Text).Numbered(1298, "HY000")
+		case a.Name == selectLimit:
+			if n, err := strconv.Atoi(cell.Text); err != nil {
+				return sqlerr.Analysis("%s is not a number", selectLimit)
+			} else if n < 0 {
+				return sqlerr.Analysis("%s must be equal or greater than 0", selectLimit)
+			}
 		}
 		s.variables[a.Name] = &syntax.Expr{Value: value.Cast(cell, from, old.Type), Type: old.Type}
 	}
 	return nil
+}
+
+// limited applies sql_select_limit, which cuts only a whole SELECT that has no LIMIT of its own.
+func (s *Session) limited(q syntax.Select) *syntax.Select {
+	if limit, _ := strconv.Atoi(s.variables[selectLimit].Value.Text); !q.Limited && limit != math.MaxInt64 {
+		q.Limited, q.Limit = true, limit
+	}
+	return &q
 }

@@ -151,15 +151,15 @@ func (s *Server) redirectLoad(w http.ResponseWriter, r *http.Request, who cluste
 
 // redirect damages the path as StarRocks does: it is decoded, and what is not ASCII becomes "?".
 func (s *Server) redirect(w http.ResponseWriter, r *http.Request) {
-	location := "http://" + s.BackendAddr
+	var path strings.Builder
 	for _, c := range r.URL.Path {
 		if c > unicode.MaxASCII {
-			location += "?"
+			path.WriteByte('?')
 		} else {
-			location += (&url.URL{Path: "/" + string(c)}).EscapedPath()[1:]
+			path.WriteString((&url.URL{Path: "/" + string(c)}).EscapedPath()[1:])
 		}
 	}
-	w.Header().Set("Location", location)
+	w.Header().Set("Location", "http://"+s.BackendAddr+path.String())
 	send(w, http.StatusTemporaryRedirect, htmlType, nil)
 }
 

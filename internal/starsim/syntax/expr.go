@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"walrock/internal/starsim/sqlerr"
 	"walrock/internal/starsim/value"
 )
 
@@ -38,6 +39,7 @@ func (p *parser) negation() *Expr {
 	if !p.accept("NOT") {
 		return p.predicate()
 	}
+	defer p.restoreDepth(p.depth)
 	p.descend()
 	return Apply("NOT", p.negation())
 }
@@ -190,10 +192,20 @@ func (p *parser) call() *Expr {
 	return e
 }
 
+// caseSubject is repeated for each WHEN, so nested ones would grow exponentially.
+func (p *parser) caseSubject() *Expr {
+	if p.inSubject {
+		p.fail(sqlerr.NotSimulated("a CASE within the subject of another"))
+	}
+	p.inSubject = true
+	defer func() { p.inSubject = false }()
+	return p.expr()
+}
+
 func (p *parser) caseExpr() *Expr {
 	var subject *Expr
 	if !p.sees("WHEN") {
-		subject = p.expr()
+		subject = p.caseSubject()
 	}
 	e := &Expr{Kind: Case}
 	for p.expect("WHEN"); ; {

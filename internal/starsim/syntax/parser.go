@@ -17,11 +17,12 @@ const (
 // parser remembers its first failure and from then on sees only the end of the text, so that
 // rules need not check for errors.
 type parser struct {
-	src    string
-	tokens []token
-	at     int
-	depth  int
-	err    error
+	src       string
+	tokens    []token
+	at        int
+	depth     int
+	inSubject bool // of a CASE
+	err       error
 }
 
 // Parse reads one or more statements. An error anywhere yields none of them.
