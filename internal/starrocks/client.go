@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync/atomic"
 	"time"
+
+	"walrock/internal/clock"
 )
 
 // Client talks to one StarRocks cluster.
@@ -88,10 +90,8 @@ func poll(ctx context.Context, limit time.Duration, check func() (done bool, err
 		if left <= 0 {
 			return false, nil
 		}
-		select {
-		case <-ctx.Done():
+		if clock.Sleep(ctx, min(pause, left)) != nil {
 			return false, interrupted(ctx)
-		case <-time.After(min(pause, left)):
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 // next looks at the table and gives the clause to run, or none when all is done.
 // Since every step is chosen from the catalog, a crash between two loses nothing.
 func (c *Client) reshape(ctx context.Context, name change.TableName, next func(*change.SinkTable) (string, error)) error {
-	return c.whenIdle(ctx, name, func(ctx context.Context) error {
+	return c.whenIdle(ctx, name, func() error {
 		var done []string
 		for {
 			table, err := c.existingTable(ctx, name)
@@ -99,8 +99,7 @@ func sameValues(a, b change.SinkColumn) bool {
 		return a.Type.Equal(b.Type) && a.Default == b.Default
 	}
 	// The catalog shows an added CURRENT_TIMESTAMP as the time of the ALTER.
-	now := b.Type.Kind == change.SinkDatetime && *b.Default == "CURRENT_TIMESTAMP"
-	return a.Type.Equal(b.Type) && a.NotNull == b.NotNull && (now || *a.Default == *b.Default)
+	return a.Type.Equal(b.Type) && a.NotNull == b.NotNull && (defaultsToNow(b) || *a.Default == *b.Default)
 }
 
 // DropColumn drops a column if it is there.

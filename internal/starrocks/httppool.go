@@ -4,19 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 )
 
-const (
-	idleHTTPConnections = 64
-	mostRedirects       = 5
-)
+const idleHTTPConnections = 64
 
 // httpPool reaches the front ends' HTTP ports, and whatever they redirect to.
 type httpPool struct {
@@ -29,13 +24,6 @@ type httpPool struct {
 	mutex  sync.Mutex
 	idle   []*wire
 	closed bool
-}
-
-// A request is all of an HTTP request but its host and body.
-type request struct {
-	method, path string
-	headers      string // whole lines
-	isLoad       bool   // a body follows 100 Continue
 }
 
 func newHTTPPool(o *Options) (p *httpPool, err error) {
@@ -138,66 +126,4 @@ func (p *httpPool) ask(ctx context.Context, to endpoint, r request) (*wire, answ
 		p.release(w, a)
 	}
 	return nil, a, nil
-}
-
-// follow is ask, through the front ends in turn and along their redirects.
-func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, err error) {
-	r.headers += p.authorization
-	err = p.try(func(to endpoint) (bool, error) {
-		for hop := range mostRedirects + 1 {
-			w, a, err = p.ask(ctx, to, r)
-			switch {
-			case err != nil && hop > 0 && r.isLoad:
-				return true, unreachableBackend(err)
-			case err != nil:
-				return true, err
-			case a.status >= http.StatusInternalServerError:
-				return true, a.refusal(false)
-			case !a.redirects():
-				return false, nil
-			}
-			if _, to, err = p.redirection(a, r.isLoad); err != nil {
-				return false, err
-			}
-		}
-		return false, failure(Unreachable, "still redirected after %d hops, last to %s", mostRedirects, to.address)
-	})
-	return w, a, err
-}
-
-func unreachableBackend(err error) error {
-	e := asError(err)
-	if e.Class == Unreachable {
-		e.Fix = "the front end sends loads to that back end: make it reachable, or set the address to use in its place"
-	}
-	return e
-}
-
-func (a answer) redirects() bool {
-	return a.status == http.StatusTemporaryRedirect || a.status == http.StatusPermanentRedirect
-}
-
-// authority drops a Location's path, which the front end damages, and the credentials that some releases put in it.
-var authority = regexp.MustCompile(`^(https?://)(?:[^/]*@)?([^/?#]+)`)
-
-// redirection is where an answer points, and where to go instead.
-func (p *httpPool) redirection(a answer, toBackend bool) (given, used endpoint, err error) {
-	var u *url.URL
-	if match := authority.FindStringSubmatch(a.location); match != nil {
-		u, _ = url.Parse(match[1] + match[2])
-	}
-	if u == nil || !isHTTP(u) {
-		return given, used, failure(Unknown, "a redirect names no host")
-	}
-	given = endpointOf(u)
-	if override, ok := p.overrides[given.address]; ok {
-		return given, override, nil
-	}
-	if toBackend && p.anyBackend.address != "" {
-		return given, p.anyBackend, nil
-	}
-	if secure := (endpoint{given.address, true}); slices.Contains(p.servers, secure) {
-		return given, secure, nil
-	}
-	return given, given, nil
 }

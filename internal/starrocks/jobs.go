@@ -38,13 +38,13 @@ func (c *Client) awaitJob(ctx context.Context, name change.TableName) (job alter
 }
 
 // whenIdle runs step when no job is running on the table, and again if one got in first.
-func (c *Client) whenIdle(ctx context.Context, name change.TableName, step func(context.Context) error) error {
+func (c *Client) whenIdle(ctx context.Context, name change.TableName, step func() error) error {
 	var last error
 	_, err := poll(ctx, c.options.SchemaChangeTimeout, func() (bool, error) {
 		if _, err := c.awaitJob(ctx, name); err != nil {
 			return false, err
 		}
-		last = step(ctx)
+		last = step()
 		return last == nil || ClassOf(last) != Busy || asError(last).overdue, nil
 	})
 	if err != nil {

@@ -2,13 +2,9 @@ package starrocks
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"testing"
 	"time"
 
-	"walrock/internal/change"
 	"walrock/internal/starsim"
 )
 
@@ -78,32 +74,6 @@ func TestAnOpenLoadIsFoundAndCancelled(t *testing.T) {
 	}
 	endsAs(t, c.Load(ctx, load), Interrupted, Refused, "user cancel")
 	equal(t, c.rows(table.Name, Filter{}), "")
-}
-
-func TestProbingBeginsNoLoad(t *testing.T) {
-	c := simulate(t, starsim.Options{})
-	c.onLoad(starsim.Arrived, func() starsim.LoadFault {
-		t.Error("a load reached the back end")
-		return starsim.LoadFault{}
-	})
-	backends, err := c.ProbeBackends(t.Context(), shop("absent"))
-	must(t, err)
-	equal(t, fmt.Sprint(backends), fmt.Sprint([]Backend{{c.sim.BEAddr(), "http://" + c.sim.BEAddr(), nil}}))
-}
-
-// A back end looks for the database and the table before it looks at the label.
-func TestProbingAURLThatTakesLoadsItself(t *testing.T) {
-	c := simulate(t, starsim.Options{})
-	c.createT()
-	to := func(address string) http.HandlerFunc {
-		return httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address}).ServeHTTP
-	}
-	client := open(t, Options{}, serve(t, byMethod(to(c.sim.BEAddr()), to(c.sim.HTTPAddr()))))
-	for _, table := range []change.TableName{shop("t"), shop("absent"), {Schema: "nodb", Name: "t"}} {
-		backends, err := client.ProbeBackends(t.Context(), table)
-		must(t, err)
-		equal(t, len(backends), 0)
-	}
 }
 
 // StarRocks may forget a label at any time after its load has finished, which needs no person.

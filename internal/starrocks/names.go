@@ -74,8 +74,8 @@ func checkLabel(label string) error {
 	return nil
 }
 
-// QuoteName quotes a name that has passed checkIdentifier. The doubling only
-// keeps any other from escaping: StarRocks would drop the backtick.
+// QuoteName quotes a name for SQL. A backtick in it cannot escape, but StarRocks
+// drops it, so check the name first.
 func QuoteName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
 func quoteTable(name change.TableName) string {

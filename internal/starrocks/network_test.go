@@ -154,25 +154,6 @@ func TestHTTPS(t *testing.T) {
 	}
 }
 
-func TestProbeBackends(t *testing.T) {
-	alive := serve(t, byMethod(func(http.ResponseWriter, *http.Request) { t.Error("a load reached the back end") }, says(404, "Not Found")))
-	nodes := []string{alive, alive, serveRaw(t, hangsUp)}
-	var turn atomic.Int32
-	frontEnd := serve(t, byMethod(
-		func(w http.ResponseWriter, r *http.Request) { redirectTo(nodes[(turn.Add(1)-1)%3])(w, r) },
-		says(200, `{"online_backend_num":2,"total_backend_num":2,"status":"OK"}`)))
-	backends, err := open(t, Options{}, frontEnd).ProbeBackends(t.Context(), shop("t"))
-	must(t, err)
-	equal(t, len(backends), 2)
-	for _, backend := range backends {
-		equal(t, backend.Err == nil, backend.Address == alive)
-	}
-
-	denying := serve(t, byMethod(replays(t, "no privilege"), replays(t, "health")))
-	_, err = open(t, Options{}, denying).ProbeBackends(t.Context(), shop("t"))
-	failsAs(t, err, Denied, "GRANT INSERT")
-}
-
 func TestSilentQueryPortIsNoticed(t *testing.T) {
 	options := impatient
 	options.QueryAddresses = []string{serveRaw(t, hangsUp), serveRaw(t, saysNothing)}

@@ -70,9 +70,9 @@ func (c *Client) privileges(ctx context.Context, name change.TableName) (found P
 			return found, err
 		}
 	}
-	for i, probe := range probes(table) {
-		privilege := tablePrivileges[i]
-		switch _, err := c.queryTable(ctx, name, probe); {
+	for _, probe := range probes(table) {
+		privilege := probe.privilege
+		switch _, err := c.queryTable(ctx, name, probe.statement); {
 		case err == nil:
 		case asError(err).privilege == privilege:
 			found.Missing = append(found.Missing, privilege)
@@ -91,8 +91,12 @@ func (c *Client) privileges(ctx context.Context, name change.TableName) (found P
 	return found, nil
 }
 
-// probes are statements that need, in order, the first of tablePrivileges.
-func probes(table *change.SinkTable) []string {
+// A probe is a statement that StarRocks refuses without a privilege.
+type probe struct{ privilege, statement string }
+
+// probes write nothing: EXPLAIN begins no transaction. The INSERT needs SELECT as
+// well, which StarRocks checks second; the DELETE does not.
+func probes(table *change.SinkTable) []probe {
 	if table == nil || len(table.Key) == 0 {
 		return nil
 	}
@@ -103,10 +107,10 @@ func probes(table *change.SinkTable) []string {
 		}
 	}
 	name, columns := quoteTable(table.Name), list(written, QuoteName)
-	return []string{
-		"SELECT 1 FROM " + name + " LIMIT 0",
-		"EXPLAIN INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + name,
-		"EXPLAIN DELETE FROM " + name + " WHERE " + QuoteName(table.Key[0]) + " IS NULL",
+	return []probe{
+		{"SELECT", "SELECT 1 FROM " + name + " LIMIT 0"},
+		{"INSERT", "EXPLAIN INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + name},
+		{"DELETE", "EXPLAIN DELETE FROM " + name + " WHERE " + QuoteName(table.Key[0]) + " IS NULL"},
 	}
 }
 

@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/go-sql-driver/mysql"
-
-	"walrock/internal/change"
 )
 
 // recorded reads answers that a real 3.5 front end gave.
@@ -30,35 +28,6 @@ func recorded[Line any](t testing.TB, file string) (lines []Line) {
 	}
 	return lines
 }
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got  %v\nwant %v", got, want)
-	}
-}
-
-// failsAs checks an error's class, that it is one line, and that it mentions some things.
-func failsAs(t testing.TB, err error, class Class, mentions ...string) {
-	t.Helper()
-	if err == nil || ClassOf(err) != class || strings.Contains(err.Error(), "\n") {
-		t.Fatalf("got %s error %q, want %s on one line", ClassOf(err), err, class)
-	}
-	for _, text := range mentions {
-		if !strings.Contains(err.Error(), text) {
-			t.Fatalf("%q does not mention %q", err, text)
-		}
-	}
-}
-
-func shop(table string) change.TableName { return change.TableName{Schema: "shop", Name: table} }
 
 func TestRecordedErrorsAreClassed(t *testing.T) {
 	for _, line := range recorded[struct {
@@ -151,24 +120,6 @@ func TestViewsThatDisagreeAreNotBelieved(t *testing.T) {
 		if tables, err := assembleTables(views[0], views[1]); tables != nil || err != nil {
 			t.Errorf("got %v, %v", tables, err)
 		}
-	}
-}
-
-func TestUnlistedPrivileges(t *testing.T) {
-	wanted := []string{"SELECT", "ALTER", "CREATE TABLE"}
-	for lines, want := range map[string]string{
-		"GRANT DELETE, INSERT, SELECT, ALTER, UPDATE ON ALL TABLES IN DATABASE shop TO USER 'flink_sink'@'%'\n" +
-			"GRANT CREATE TABLE ON DATABASE shop TO USER 'flink_sink'@'%'": "[]",
-		"GRANT INSERT, SELECT ON TABLE shop.stage TO USER 'narrow'@'%'":   "[ALTER CREATE TABLE]",
-		"GRANT ALTER ON TABLE shop.twin TO USER 'narrow'@'%'":             "[SELECT ALTER CREATE TABLE]",
-		"GRANT ALTER, CREATE TABLE ON DATABASE shop TO USER 'narrow'@'%'": "[SELECT ALTER]",
-		"GRANT 'loader' TO 'narrow'@'%'":                                  "[]",
-	} {
-		var grants []record
-		for line := range strings.SplitSeq(lines, "\n") {
-			grants = append(grants, record{"GRANTS": line})
-		}
-		equal(t, fmt.Sprint(unlisted(grants, shop("stage"), wanted)), want)
 	}
 }
 

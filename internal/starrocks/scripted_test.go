@@ -123,9 +123,3 @@ func twoRows() Load {
 		Body: [][]byte{[]byte(twoRowsText[:9]), nil, []byte(twoRowsText[9:])},
 	}
 }
-
-func endsAs(t testing.TB, err error, class Class, outcome Outcome, mentions ...string) {
-	t.Helper()
-	failsAs(t, err, class, mentions...)
-	equal(t, OutcomeOf(err), outcome)
-}

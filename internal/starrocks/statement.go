@@ -115,6 +115,10 @@ func newColumnDefinition(column change.SinkColumn) string {
 	return columnDefinition(column)
 }
 
+func defaultsToNow(column change.SinkColumn) bool {
+	return column.Type.Kind == change.SinkDatetime && column.Default != nil && *column.Default == "CURRENT_TIMESTAMP"
+}
+
 func columnDefinition(column change.SinkColumn) string {
 	text := QuoteName(column.Name) + " " + column.Type.String()
 	if column.NotNull {
@@ -123,7 +127,7 @@ func columnDefinition(column change.SinkColumn) string {
 	text += " NULL"
 	switch {
 	case column.Default == nil:
-	case column.Type.Kind == change.SinkDatetime && *column.Default == "CURRENT_TIMESTAMP":
+	case defaultsToNow(column):
 		text += " DEFAULT CURRENT_TIMESTAMP"
 	default:
 		text += " DEFAULT " + quoteText(*column.Default)
@@ -134,25 +138,18 @@ func columnDefinition(column change.SinkColumn) string {
 	return text
 }
 
-const columnPattern = "\\s*(`[^`]+`|[\\pL\\pN_$]+)\\s*"
-
-var (
-	dateTrunc = regexp.MustCompile(`(?i)^\s*date_trunc\s*\(\s*['"](hour|day|week|month|year)['"]\s*,` + columnPattern + `\)\s*$`)
-	timeSlice = regexp.MustCompile(`(?i)^\s*time_slice\s*\(` + columnPattern + `,\s*interval\s+(\d{1,9})\s+(hour|day|week|month|year)\s*\)\s*$`)
-)
+var dateTrunc = regexp.MustCompile(`(?i)^\s*date_trunc\s*\(\s*['"](hour|day|week|month|year)['"]\s*,` + "\\s*(`[^`]+`|[\\pL\\pN_$]+)\\s*" + `\)\s*$`)
 
 // partitionExpression writes the expression anew from its parts.
 func partitionExpression(table *change.SinkTable, key, by []string) (string, error) {
-	before, names, after := "(", by, ")"
+	opening, names := "(", by
 	if len(by) == 1 && table.Column(by[0]) == nil {
-		if m := dateTrunc.FindStringSubmatch(by[0]); m != nil {
-			before, names = "date_trunc('"+strings.ToLower(m[1])+"', ", []string{strings.Trim(m[2], "`")}
-		} else if m := timeSlice.FindStringSubmatch(by[0]); m != nil {
-			before, names, after = "time_slice(", []string{strings.Trim(m[1], "`")}, ", INTERVAL "+m[2]+" "+strings.ToLower(m[3])+")"
-		} else {
+		m := dateTrunc.FindStringSubmatch(by[0])
+		if m == nil {
 			return "", failure(Invalid, "cannot partition by %q", by[0]).
-				withFix("use key columns, date_trunc('day', column) or time_slice(column, INTERVAL 7 day), with hour, day, week, month or year")
+				withFix("use key columns, or date_trunc('day', column) with hour, day, week, month or year")
 		}
+		opening, names = "date_trunc('"+strings.ToLower(m[1])+"', ", []string{strings.Trim(m[2], "`")}
 	}
 	names, err := ownSpelling(table, "partition key", names)
 	if err != nil {
@@ -163,5 +160,5 @@ func partitionExpression(table *change.SinkTable, key, by []string) (string, err
 			return "", failure(Invalid, "the partition column %q is not in the primary key", name).withFix("add it to the key")
 		}
 	}
-	return before + list(names, QuoteName) + after, nil
+	return opening + list(names, QuoteName) + ")", nil
 }

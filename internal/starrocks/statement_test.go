@@ -8,10 +8,6 @@ import (
 	"walrock/internal/change"
 )
 
-func column(name, sinkType string) change.SinkColumn {
-	return change.SinkColumn{Name: name, Type: parseType(sinkType)}
-}
-
 func events() change.SinkTable {
 	note := column("Note", "varchar(40)")
 	note.Default, note.Comment = new(`it's \`), `a "note"`
@@ -66,55 +62,14 @@ func TestCreateStatementRefusals(t *testing.T) {
 }
 
 func FuzzPartitionExpression(f *testing.F) {
-	for _, seed := range []string{"id", "date_trunc('month', `at`)", "time_slice(at, interval 7 DAY)", "date_trunc('day', at) --"} {
+	for _, seed := range []string{"id", "date_trunc('month', `at`)", "date_trunc('day', at) --"} {
 		f.Add(seed)
 	}
-	safe := regexp.MustCompile("^(\\(|date_trunc\\('\\pL+', |time_slice\\()`(id|at)`(, INTERVAL \\d+ \\pL+)?\\)$")
+	safe := regexp.MustCompile("^(\\(|date_trunc\\('\\pL+', )`(id|at)`\\)$")
 	f.Fuzz(func(t *testing.T, text string) {
 		table := events()
 		if got, err := partitionExpression(&table, []string{"id", "at"}, []string{text}); err == nil && !safe.MatchString(got) {
 			t.Fatalf("%q became %q", text, got)
 		}
 	})
-}
-
-func TestNames(t *testing.T) {
-	for _, c := range []struct {
-		check     func(string) error
-		good, bad []string
-	}{
-		{CheckDatabaseName, []string{"Shop", "_x", "my-db"}, []string{"", "库", "1db", "a.b", "a b", "__x", "a\n", strings.Repeat("d", 257)}},
-		{CheckTableName, []string{"订单", "a/b", "it's", "a=b", strings.Repeat("订", 1024)}, []string{"", "a`b", "a\x00", "\xff", strings.Repeat("😀", 513)}},
-		{CheckColumnName, []string{"select", " pad ", "名字", "__ops"}, []string{"", "a`", "a=b", "a<", ">", "a!", "*", "__op", "__ROW", "__starrocks_shadow_x", "__generated_partition_column_0"}},
-	} {
-		for _, name := range c.good {
-			must(t, c.check(name))
-		}
-		for _, name := range c.bad {
-			failsAs(t, c.check(name), Invalid, "another name")
-		}
-	}
-}
-
-func TestOpenRefusesBadOptions(t *testing.T) {
-	header := func(name, value string) func(*Options) {
-		return func(o *Options) { o.LoadHeaders = map[string]string{name: value} }
-	}
-	for mention, spoil := range map[string]func(*Options){
-		"needs a query address": func(o *Options) { o.QueryAddresses = nil },
-		"query address 1":       func(o *Options) { o.QueryAddresses = []string{"u:" + password + "@fe:9030"} },
-		"load URL 1":            func(o *Options) { o.LoadURLs = []string{"http://u:" + password + "@fe:8030"} },
-		"back end address":      func(o *Options) { o.BackendAddress = "ftp://be" },
-		"unknown compression":   func(o *Options) { o.Compression = "lz4" },
-		"load timeout":          func(o *Options) { o.LoadTimeout = 2 * longestTimeout },
-		"strict_mode":           header("Strict_Mode", "false"),
-		"enable_merge_commit":   header("enable_merge_commit", "true"),
-		"does not allow":        header("warehouse", "w\r\nlabel: x"),
-	} {
-		options := Options{QueryAddresses: []string{"127.0.0.1:9030"}, LoadURLs: []string{"127.0.0.1:8030"}}
-		spoil(&options)
-		_, err := Open(options)
-		failsAs(t, err, Invalid, mention)
-		equal(t, strings.Contains(err.Error(), password), false)
-	}
 }

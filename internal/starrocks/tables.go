@@ -43,7 +43,7 @@ func (c *Client) Unseen(name change.TableName) error {
 	return c.explain("create", name, &Error{Class: Denied, Cause: "the table exists, but the user has no privilege on it", privilege: "ANY"})
 }
 
-// Create is CreateTable for a caller that describes the table itself.
+// Create is CreateTable without the look at the catalog afterwards.
 func (c *Client) Create(ctx context.Context, table change.SinkTable, layout change.Layout) error {
 	return c.explain("create", table.Name, c.create(ctx, table, layout))
 }
@@ -70,7 +70,7 @@ func (c *Client) create(ctx context.Context, table change.SinkTable, layout chan
 
 // Truncate empties a table, once any ALTER on it has ended.
 func (c *Client) Truncate(ctx context.Context, name change.TableName) error {
-	return c.explain("truncate", name, c.whenIdle(ctx, name, func(ctx context.Context) error {
+	return c.explain("truncate", name, c.whenIdle(ctx, name, func() error {
 		return c.sql.exec(ctx, "TRUNCATE TABLE "+quoteTable(name))
 	}))
 }
@@ -89,7 +89,7 @@ func (c *Client) DropTable(ctx context.Context, name change.TableName) error {
 // second SWAP would undo the first.
 func (c *Client) Swap(ctx context.Context, name change.TableName, replacement string, replacementID int64) error {
 	other := change.TableName{Schema: name.Schema, Name: replacement}
-	return c.explain("swap", name, c.whenIdle(ctx, name, func(ctx context.Context) error {
+	return c.explain("swap", name, c.whenIdle(ctx, name, func() error {
 		live, err := c.existingTable(ctx, name)
 		if err != nil || live.ID == replacementID {
 			return err

@@ -31,6 +31,13 @@ type wire struct {
 	expiry  *time.Timer // while idle
 }
 
+// A request is all of an HTTP request but its host and body.
+type request struct {
+	method, path string
+	headers      string // whole lines
+	isLoad       bool   // a body follows 100 Continue
+}
+
 // An answer is an HTTP response, read to its end.
 type answer struct {
 	status   int

@@ -1,0 +1,73 @@
+package starrocks
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+)
+
+const mostRedirects = 5
+
+// follow is ask, through the front ends in turn and along their redirects.
+func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, err error) {
+	r.headers += p.authorization
+	err = p.try(func(to endpoint) (bool, error) {
+		for hop := range mostRedirects + 1 {
+			w, a, err = p.ask(ctx, to, r)
+			switch {
+			case err != nil && hop > 0 && r.isLoad:
+				return true, unreachableBackend(err)
+			case err != nil:
+				return true, err
+			case a.status >= http.StatusInternalServerError:
+				return true, a.refusal(false)
+			case !a.redirects():
+				return false, nil
+			}
+			if _, to, err = p.redirection(a, r.isLoad); err != nil {
+				return false, err
+			}
+		}
+		return false, failure(Unreachable, "still redirected after %d hops, last to %s", mostRedirects, to.address)
+	})
+	return w, a, err
+}
+
+func unreachableBackend(err error) error {
+	e := asError(err)
+	if e.Class == Unreachable {
+		e.Fix = "the front end sends loads to that back end: make it reachable, or set the address to use in its place"
+	}
+	return e
+}
+
+func (a answer) redirects() bool {
+	return a.status == http.StatusTemporaryRedirect || a.status == http.StatusPermanentRedirect
+}
+
+// authority drops a Location's path, which the front end damages, and the credentials that some releases put in it.
+var authority = regexp.MustCompile(`^(https?://)(?:[^/]*@)?([^/?#]+)`)
+
+// redirection is where an answer points, and where to go instead.
+func (p *httpPool) redirection(a answer, toBackend bool) (given, used endpoint, err error) {
+	var u *url.URL
+	if match := authority.FindStringSubmatch(a.location); match != nil {
+		u, _ = url.Parse(match[1] + match[2])
+	}
+	if u == nil || !isHTTP(u) {
+		return given, used, failure(Unknown, "a redirect names no host")
+	}
+	given = endpointOf(u)
+	if override, ok := p.overrides[given.address]; ok {
+		return given, override, nil
+	}
+	if toBackend && p.anyBackend.address != "" {
+		return given, p.anyBackend, nil
+	}
+	if secure := (endpoint{given.address, true}); slices.Contains(p.servers, secure) {
+		return given, secure, nil
+	}
+	return given, given, nil
+}
