@@ -1,9 +1,6 @@
 package cluster
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Object is what a privilege is held on. A table is known by identity, so its grants follow it
 // through a rename or a swap.
@@ -40,11 +37,14 @@ func (a *Account) Set(privilege string, on Object, held bool) {
 	if a.Grants[on] == nil {
 		a.Grants[on] = map[string]bool{}
 	}
-	a.Grants[on][privilege] = true
-	if !held {
+	if held {
+		a.Grants[on][privilege] = true
+	} else {
 		delete(a.Grants[on], privilege)
 	}
-	maps.DeleteFunc(a.Grants, func(_ Object, privileges map[string]bool) bool { return len(privileges) == 0 })
+	if len(a.Grants[on]) == 0 {
+		delete(a.Grants, on)
+	}
 }
 
 // Identity is a user with the roles that are active.

@@ -27,20 +27,19 @@ const (
 
 // Txn is one load or one statement's write.
 type Txn struct {
-	ID      int
-	Label   string
-	Table   *Table
-	State   State
-	Reason  string // why it was aborted
-	Stream  bool   // whether it came by Stream Load
-	Timeout time.Duration
-	Began   time.Time
-	Ended   time.Time
-	// Batch is nil when rows are only counted. Its owner fills it in without the lock.
-	Batch       *store.Batch
-	Rows, Bytes int
-	Published   chan struct{} // closed once visible
+	ID          int
+	Label       string
+	Table       *Table
+	State       State
+	Reason      string // why it was aborted
+	Stream      bool   // whether it came by Stream Load
+	Timeout     time.Duration
+	Began       time.Time
+	Ended       time.Time
+	Rows, Bytes int // of a Stream Load
 
+	batch      *store.Batch  // from Prepare until visible; nil when rows are only counted
+	published  chan struct{} // closed once visible
 	data       *Data
 	partitions map[string]bool
 	expiry     *time.Timer
@@ -58,9 +57,12 @@ type Commit struct {
 }
 
 // LabelInUse refuses a label that an open or committed transaction holds.
-type LabelInUse struct{ Holder Txn }
+type LabelInUse struct {
+	Label string
+	Open  bool // whether its holder is
+}
 
-func (e *LabelInUse) Error() string { return "Label [" + e.Holder.Label + "] has already been used." }
+func (e *LabelInUse) Error() string { return "Label [" + e.Label + "] has already been used." }
 
 const labelPattern = `^[-\w]{1,128}$`
 
@@ -72,10 +74,10 @@ func (c *Cluster) Begin(t *Table, label string, timeout time.Duration) (*Txn, er
 		return nil, sqlerr.Analysis("Label format error. regex: %s, label: %s", labelPattern, label)
 	}
 	if holder := t.DB.Labels[label]; holder != nil && holder.State != Aborted {
-		return nil, &LabelInUse{Txn{Label: label, State: holder.State}}
+		return nil, &LabelInUse{label, holder.Open()}
 	}
 	c.lastTxn++
-	txn := &Txn{ID: c.lastTxn, Label: label, Table: t, State: Prepare, Timeout: timeout, Began: time.Now(), Published: make(chan struct{}), data: t.Data}
+	txn := &Txn{ID: c.lastTxn, Label: label, Table: t, State: Prepare, Timeout: timeout, Began: time.Now(), published: make(chan struct{}), data: t.Data}
 	txn.expiry = c.after(timeout, func() { c.Abort(txn, "timeout by txn manager") })
 	t.DB.Labels[label] = txn
 	return txn, nil
@@ -93,7 +95,7 @@ func (c *Cluster) end(t *Txn, state State) {
 	t.State, t.Ended = state, time.Now()
 	t.expiry.Stop()
 	if state == Aborted {
-		t.Batch, t.data = nil, nil
+		t.batch, t.data = nil, nil
 	}
 	c.advanceJob(t.Table)
 }
@@ -108,7 +110,7 @@ func (c *Cluster) Prepare(t *Txn, batch *store.Batch, timeout time.Duration) err
 		c.Abort(t, err.Error())
 		return err
 	}
-	t.State, t.Batch = Prepared, batch
+	t.State, t.batch = Prepared, batch
 	t.expiry.Reset(timeout)
 	return nil
 }
@@ -153,8 +155,8 @@ func (c *Cluster) publish(table *Table) {
 	for len(table.unpublished) > 0 && !table.unpublished[0].withheld {
 		t := table.unpublished[0]
 		table.unpublished = table.unpublished[1:]
-		if t.Batch != nil {
-			t.data.Apply(t.Batch)
+		if t.batch != nil {
+			t.data.Apply(t.batch)
 		}
 		for _, name := range slices.Sorted(maps.Keys(t.partitions)) {
 			if t.data.Partitions[name] == nil {
@@ -163,8 +165,8 @@ func (c *Cluster) publish(table *Table) {
 			t.data.Partitions[name].Version++
 			t.data.Partitions[name].Changed = value.Now()
 		}
-		t.State, t.Batch, t.data, t.partitions = Visible, nil, nil, nil
-		close(t.Published)
+		t.State, t.batch, t.data, t.partitions = Visible, nil, nil, nil
+		close(t.published)
 	}
 	c.advanceJob(table)
 }
@@ -179,12 +181,12 @@ func (c *Cluster) Overwrite(t *Txn) {
 // must not hold the lock.
 func (t *Txn) AwaitVisible(d time.Duration) bool {
 	select {
-	case <-t.Published:
+	case <-t.published:
 		return true
 	default:
 	}
 	select {
-	case <-t.Published:
+	case <-t.published:
 		return true
 	case <-time.After(d):
 		return false

@@ -72,7 +72,7 @@ func (c *compiler) query(q *syntax.Select, outer *scope) (string, []Column) {
 		sql += " WHERE " + c.condition(q.Where, in).sql
 	}
 	in.items = items
-	sql += c.grouping(q, in) + c.window(q.Window, in)
+	sql += c.grouping(q, in) + c.orderLimit(q.OrderLimit, in)
 	if c.plan.direct = nil; outer == nil && q.Where == nil && q.GroupBy == nil && q.Having == nil && !q.Distinct && !q.Limited && q.OrderBy == nil {
 		c.plan.direct = direct(in.sources, terms)
 	}
@@ -108,7 +108,7 @@ func direct(sources []source, terms []term) *directScan {
 // union casts each side to the common types, and orders the whole by its labels.
 func (c *compiler) union(q *syntax.Select, outer *scope) (string, []Column) {
 	first := *q
-	first.Unions, first.Window = nil, syntax.Window{}
+	first.Unions, first.OrderLimit = nil, syntax.OrderLimit{}
 	sides := append([]syntax.Union{{Query: &first}}, q.Unions...)
 	texts, terms := make([]string, len(sides)), make([][]term, len(sides))
 	var columns []Column
@@ -136,7 +136,7 @@ func (c *compiler) union(q *syntax.Select, outer *scope) (string, []Column) {
 	in := &scope{sources: []source{{alias: "u", columns: columns}}}
 	in.items, _ = c.selectList([]syntax.Item{{Expr: &syntax.Expr{Kind: syntax.Star}}}, in)
 	c.plan.direct = nil
-	return "SELECT * FROM (" + sql + ") AS u" + c.window(q.Window, in), columns
+	return "SELECT * FROM (" + sql + ") AS u" + c.orderLimit(q.OrderLimit, in), columns
 }
 
 func (c *compiler) from(sources []syntax.Source, in *scope) string {
@@ -234,7 +234,7 @@ func (c *compiler) sortKey(e *syntax.Expr, in *scope, clause string) string {
 	return t.sql
 }
 
-func (c *compiler) window(w syntax.Window, in *scope) string {
+func (c *compiler) orderLimit(w syntax.OrderLimit, in *scope) string {
 	var keys []string
 	for _, o := range w.OrderBy {
 		key := c.sortKey(o.Expr, in, "order-by")

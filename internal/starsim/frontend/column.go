@@ -136,29 +136,3 @@ func checkDecimalLiteral(t value.Type, text string) error {
 	}
 	return nil
 }
-
-func defaultCell(c store.Column) value.Cell {
-	return value.Cell{Text: c.Default.Text, Valid: c.Default.Kind != syntax.NoDefault}
-}
-
-// columnSQL leaves the comment unescaped, as StarRocks does.
-func columnSQL(c store.Column) string {
-	sql := "`" + c.Name + "` " + c.Type.SQL() + choose(c.Nullable, " NULL", " NOT NULL")
-	switch c.Default.Kind {
-	case syntax.DefaultText:
-		sql += ` DEFAULT "` + value.Escape(c.Default.Text) + `"`
-	case syntax.DefaultNow:
-		sql += " DEFAULT CURRENT_TIMESTAMP"
-	case syntax.DefaultUUID:
-		sql += " DEFAULT (uuid())"
-	default:
-	}
-	return sql + ` COMMENT "` + c.Comment + `"`
-}
-
-func choose(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}

@@ -9,6 +9,7 @@ import (
 
 	"walrock/internal/starsim/cluster"
 	"walrock/internal/starsim/sqlerr"
+	"walrock/internal/starsim/store"
 	"walrock/internal/starsim/syntax"
 	"walrock/internal/starsim/value"
 )
@@ -56,11 +57,11 @@ func showColumns(t *cluster.Table, form string) *listing {
 		null, isKey := choose(c.Nullable, "YES", "NO"), i < t.Schema().Keys
 		switch {
 		case full:
-			list.add(c.Name, c.Type.Described(), "", null, choose(isKey, "YES", "NO"), defaultCell(c), "", "", value.Escape(c.Comment))
+			list.add(c.Name, c.Type.Described(), "", null, choose(isKey, "YES", "NO"), shownDefault(c), "", "", value.Escape(c.Comment))
 		case form == "DESC":
-			list.add(c.Name, c.Type.Described(), null, isKey, defaultCell(c), choose(c.Default == syntax.CurrentTimestamp || c.Default.Kind == syntax.DefaultUUID, "DEFAULT_GENERATED", ""))
+			list.add(c.Name, c.Type.Described(), null, isKey, shownDefault(c), choose(c.Default == syntax.CurrentTimestamp || c.Default.Kind == syntax.DefaultUUID, "DEFAULT_GENERATED", ""))
 		default:
-			list.add(c.Name, c.Type.Described(), null, choose(isKey, "YES", "NO"), defaultCell(c), "")
+			list.add(c.Name, c.Type.Described(), null, choose(isKey, "YES", "NO"), shownDefault(c), "")
 		}
 	}
 	return list
@@ -103,4 +104,23 @@ func createTableSQL(t *cluster.Table) string {
 		properties = append(properties, `"`+key+`" = "`+t.Properties[key]+`"`)
 	}
 	return sql + "\nPROPERTIES (\n" + strings.Join(properties, ",\n") + "\n);"
+}
+
+func shownDefault(c store.Column) value.Cell {
+	return value.Cell{Text: c.Default.Text, Valid: c.Default.Kind != syntax.NoDefault}
+}
+
+// columnSQL leaves the comment unescaped, as StarRocks does.
+func columnSQL(c store.Column) string {
+	sql := "`" + c.Name + "` " + c.Type.SQL() + choose(c.Nullable, " NULL", " NOT NULL")
+	switch c.Default.Kind {
+	case syntax.DefaultText:
+		sql += ` DEFAULT "` + value.Escape(c.Default.Text) + `"`
+	case syntax.DefaultNow:
+		sql += " DEFAULT CURRENT_TIMESTAMP"
+	case syntax.DefaultUUID:
+		sql += " DEFAULT (uuid())"
+	default:
+	}
+	return sql + ` COMMENT "` + c.Comment + `"`
 }

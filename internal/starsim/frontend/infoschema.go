@@ -56,14 +56,6 @@ func addTable(l *listing, t *cluster.Table) {
 		t.Created, t.Created, nil, "utf8_general_ci", nil, "", t.Comment)
 }
 
-func keyNames(t *cluster.Table) []string {
-	var names []string
-	for _, c := range t.Schema().Columns[:t.Schema().Keys] {
-		names = append(names, c.Name)
-	}
-	return names
-}
-
 func addTableConfig(l *listing, t *cluster.Table) {
 	if t.View != nil {
 		l.add(t.DB.Name, t.Name, "VIEW", "", "", "", "", "", 0, "", "{}", t.ID)
@@ -88,7 +80,7 @@ func addColumns(l *listing, t *cluster.Table) {
 		if kind.IsFloat() {
 			scale = digits
 		}
-		l.add(nil, t.DB.Name, t.Name, c.Name, i+1, defaultCell(c), choose(c.Nullable, "YES", "NO"), dataType,
+		l.add(nil, t.DB.Name, t.Name, c.Name, i+1, shownDefault(c), choose(c.Nullable, "YES", "NO"), dataType,
 			length, nullIf(length == nil, 3*c.Type.Length), digits, scale, nil, nil, nil, columnType, key, "", "", c.Comment,
 			cmp.Or(length, digits), scale, "")
 	}

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,22 +86,20 @@ func (c listingCatalog) Relation(syntax.TableName) (*store.Rows, *syntax.Select,
 // present applies the LIKE, WHERE, ORDER BY and LIMIT of a SHOW statement.
 func (s *Session) present(l *listing, st *syntax.Show) (Result, error) {
 	if st.Like != nil {
-		matches, all := engine.Like(*st.Like), l.rows
-		l.rows = nil
-		for _, row := range all {
-			if matches(row[0].Text) {
-				l.rows = append(l.rows, row)
-			}
-		}
+		matches := engine.Like(*st.Like)
+		l.rows = slices.DeleteFunc(l.rows, func(row []value.Cell) bool { return !matches(row[0].Text) })
 	}
-	plan, err := engine.Compile(selectAll(syntax.TableName{}, st.Where, st.Window), listingCatalog{catalog{Session: s}, l})
-	if err != nil {
-		return Result{}, err
-	}
-	return Result{Columns: plan.Columns, Rows: plan.Run}, s.denied
+	return s.query(selectAll(syntax.TableName{}, st.Where, st.OrderLimit), listingCatalog{catalog{Session: s}, l})
 }
 
-func selectAll(table syntax.TableName, where *syntax.Expr, window syntax.Window) *syntax.Select {
+func selectAll(table syntax.TableName, where *syntax.Expr, orderLimit syntax.OrderLimit) *syntax.Select {
 	star := &syntax.Expr{Kind: syntax.Star, Qualifier: table}
-	return &syntax.Select{Items: []syntax.Item{{Expr: star}}, From: []syntax.Source{{Table: table}}, Where: where, Window: window}
+	return &syntax.Select{Items: []syntax.Item{{Expr: star}}, From: []syntax.Source{{Table: table}}, Where: where, OrderLimit: orderLimit}
+}
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
 }

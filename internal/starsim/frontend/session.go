@@ -79,7 +79,7 @@ func (s *Session) Execute(ctx context.Context, statement syntax.Statement) (Resu
 func (s *Session) executeLocked(statement syntax.Statement) (Result, error) {
 	switch st := statement.(type) {
 	case *syntax.Select:
-		return s.query(s.limited(*st))
+		return s.query(s.limited(*st), catalog{Session: s})
 	case *syntax.Explain:
 		return s.explain(st.Statement)
 	case *syntax.Show:
@@ -102,8 +102,8 @@ func (s *Session) executeLocked(statement syntax.Statement) (Result, error) {
 	return Result{}, sqlerr.NotSimulated("this statement")
 }
 
-func (s *Session) query(q *syntax.Select) (Result, error) {
-	plan, err := engine.Compile(q, catalog{Session: s})
+func (s *Session) query(q *syntax.Select, names engine.Catalog) (Result, error) {
+	plan, err := engine.Compile(q, names)
 	if err != nil {
 		return Result{}, err
 	}

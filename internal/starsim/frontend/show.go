@@ -20,7 +20,7 @@ func (s *Session) show(st *syntax.Show) (Result, error) {
 	}
 	result, err := s.present(list, st)
 	if st.What != "TABLE STATUS" {
-		result.Columns = slices.Clone(result.Columns)
+		result.Columns = slices.Clone(result.Columns) // the plan reads its own
 		for i := range result.Columns {
 			result.Columns[i].Type = value.Text // numbers were typed only to be sorted
 		}

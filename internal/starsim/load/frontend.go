@@ -62,7 +62,7 @@ func (s *Server) ServeFrontend(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if _, ok := route(r, "GET /api/health"); ok {
-		send(w, http.StatusOK, jsonType, fmt.Appendf(nil, `{"online_backend_num":%d,"total_backend_num":%[1]d,"status":"OK"}`, s.Cluster.Backends))
+		send(w, http.StatusOK, jsonType, fmt.Appendf(nil, `{"online_backend_num":%d,"total_backend_num":%[1]d,"status":"OK"}`, s.cluster.Backends))
 		return
 	}
 	for _, endpoint := range []struct {
@@ -77,7 +77,7 @@ func (s *Server) ServeFrontend(w http.ResponseWriter, r *http.Request) {
 	} {
 		if names, ok := route(r, endpoint.pattern); ok {
 			// Replies are small and stay in the server's buffer until the lock is released.
-			s.Cluster.Do(func() {
+			s.cluster.Do(func() {
 				if who, ok := s.authenticate(w, r); ok {
 					endpoint.serve(w, r, who, names)
 				}
@@ -114,7 +114,7 @@ func refuseUnreadable(w http.ResponseWriter, r *http.Request) bool {
 // user returns the account whose name and password the request carries, or nil.
 func (s *Server) user(r *http.Request) *cluster.Account {
 	name, password, _ := r.BasicAuth()
-	if account := s.Cluster.Users[name]; account != nil && account.Password == password {
+	if account := s.cluster.Users[name]; account != nil && account.Password == password {
 		return account
 	}
 	return nil
@@ -135,7 +135,7 @@ func (s *Server) authenticate(w http.ResponseWriter, r *http.Request) (cluster.I
 
 func (s *Server) redirectLoad(w http.ResponseWriter, r *http.Request, who cluster.Identity, names []string) {
 	w.Header().Set("Connection", "close")
-	db := s.Cluster.Databases[names[0]]
+	db := s.cluster.Databases[names[0]]
 	switch {
 	case r.ProtoAtLeast(1, 1) && !strings.EqualFold(r.Header.Get("Expect"), "100-continue"):
 		sendFront(w, frontFailure("DdlException", "There is no 100-continue header"))
@@ -159,13 +159,13 @@ func (s *Server) redirect(w http.ResponseWriter, r *http.Request) {
 			path.WriteString((&url.URL{Path: "/" + string(c)}).EscapedPath()[1:])
 		}
 	}
-	w.Header().Set("Location", "http://"+s.BackendAddr+path.String())
+	w.Header().Set("Location", "http://"+s.backendAddr+path.String())
 	send(w, http.StatusTemporaryRedirect, htmlType, nil)
 }
 
 // labelled finds the transaction that the query names. It has answered if ok is false.
 func (s *Server) labelled(w http.ResponseWriter, r *http.Request, database string) (txn *cluster.Txn, ok bool) {
-	label, db := r.URL.Query().Get("label"), s.Cluster.Databases[database]
+	label, db := r.URL.Query().Get("label"), s.cluster.Databases[database]
 	switch {
 	case label == "":
 		sendRest(w, http.StatusOK, restFailure("No label selected."))
@@ -193,7 +193,7 @@ func (s *Server) cancel(w http.ResponseWriter, r *http.Request, _ cluster.Identi
 	case txn == nil || txn.State != cluster.Prepare:
 		sendRest(w, http.StatusOK, restFailure("transaction not found: "+r.URL.Query().Get("label")))
 	default:
-		s.Cluster.Abort(txn, "user cancel")
+		s.cluster.Abort(txn, "user cancel")
 		sendRest(w, http.StatusOK, restOK)
 	}
 }

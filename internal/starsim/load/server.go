@@ -3,6 +3,7 @@
 package load
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -55,9 +56,9 @@ type Fault struct {
 
 // Server holds what the two ports share.
 type Server struct {
-	Cluster     *cluster.Cluster
-	BackendAddr string
-	Hook        func() func(Load) Fault
+	cluster     *cluster.Cluster
+	backendAddr string
+	presentHook func() func(Load) Fault
 
 	// These are guarded by the cluster's lock.
 	errorLogs []string
@@ -67,7 +68,7 @@ type Server struct {
 // NewServer returns a server whose front end redirects to backendAddr. hook returns the present
 // hook, or nil.
 func NewServer(c *cluster.Cluster, backendAddr string, hook func() func(Load) Fault) *Server {
-	return &Server{Cluster: c, BackendAddr: backendAddr, Hook: hook, streams: map[*cluster.Txn]*stream{}}
+	return &Server{cluster: c, backendAddr: backendAddr, presentHook: hook, streams: map[*cluster.Txn]*stream{}}
 }
 
 // segments splits a path and then decodes it, so that a name may hold a slash.
@@ -114,9 +115,9 @@ var gsonEscapes = strings.NewReplacer("=", `\u003d`, "'", `\u0027`)
 
 // encode takes one of the reply structs, which always encode.
 func encode[T any](reply T, indent string) []byte {
-	body, _ := json.Marshal(reply)
-	if indent != "" {
-		body, _ = json.MarshalIndent(reply, "", indent)
-	}
-	return body
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(reply)
+	return bytes.TrimSuffix(body.Bytes(), []byte("\n"))
 }

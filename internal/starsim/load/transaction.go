@@ -17,7 +17,7 @@ const defaultPreparedTimeout = 24 * time.Hour
 // steerTransaction is the front end's part: it settles a PREPARED transaction itself, and sends
 // every other call to the back end that it chose at begin. The caller holds the lock.
 func (s *Server) steerTransaction(w http.ResponseWriter, r *http.Request, _ cluster.Identity, names []string) {
-	operation, label, db := names[0], r.Header.Get("label"), s.Cluster.Databases[r.Header.Get("db")]
+	operation, label, db := names[0], r.Header.Get("label"), s.cluster.Databases[r.Header.Get("db")]
 	refuse := func(format string, args ...any) {
 		sendFront(w, frontFailure("StarRocksException", fmt.Sprintf(format, args...)))
 	}
@@ -52,9 +52,9 @@ func (s *Server) settle(txn *cluster.Txn, operation string) frontReply {
 	prepared, aborted := txn.State == cluster.Prepared, txn.State == cluster.Aborted
 	switch {
 	case prepared && operation == "commit":
-		s.Cluster.Commit(txn, false)
+		s.cluster.Commit(txn, false)
 	case prepared && operation == "rollback":
-		s.Cluster.Abort(txn, "User Aborted")
+		s.cluster.Abort(txn, "User Aborted")
 	case prepared:
 		reply.Message = already("prepared")
 	case aborted && operation == "rollback":
@@ -77,7 +77,7 @@ func (e *statusError) Error() string { return e.message }
 
 // serveTransaction is the back end's part.
 func (s *Server) serveTransaction(w http.ResponseWriter, r *http.Request, operation string) {
-	s.Cluster.Lock()
+	s.cluster.Lock()
 	var rows *stream
 	txn, err := s.transactionFor(r, operation)
 	if err == nil && operation != "begin" {
@@ -87,12 +87,11 @@ func (s *Server) serveTransaction(w http.ResponseWriter, r *http.Request, operat
 	if txn != nil && txn.State != cluster.Prepare {
 		delete(s.streams, txn)
 	}
-	s.Cluster.Unlock()
-	var special *statusError
-	switch {
+	s.cluster.Unlock()
+	switch special, isSpecial := errors.AsType[*statusError](err); {
 	case err == nil:
 		reply.Status, reply.Message = "OK", ""
-	case errors.As(err, &special):
+	case isSpecial:
 		reply.Status = special.status
 	case reply.ExistingJobStatus != "":
 		reply.Status = "LABEL_ALREADY_EXISTS"
@@ -115,7 +114,7 @@ func (s *Server) transactionFor(r *http.Request, operation string) (*cluster.Txn
 		return txn, err
 	}
 	var txn *cluster.Txn
-	if db := s.Cluster.Databases[r.Header.Get("db")]; db != nil {
+	if db := s.cluster.Databases[r.Header.Get("db")]; db != nil {
 		txn = db.Labels[label]
 	}
 	switch rows, begun := s.streams[txn]; {
@@ -137,7 +136,7 @@ func (s *Server) continueTransaction(r *http.Request, operation string, txn *clu
 	case "load":
 		return s.queue(r, txn)
 	case "rollback":
-		s.Cluster.Abort(txn, "User Aborted")
+		s.cluster.Abort(txn, "User Aborted")
 		return rows, nil
 	case "prepare", "commit":
 		timeout := defaultPreparedTimeout
@@ -149,7 +148,7 @@ func (s *Server) continueTransaction(r *http.Request, operation string, txn *clu
 		}
 		err := s.prepare(r, txn, rows, timeout)
 		if err == nil && operation == "commit" {
-			s.Cluster.Commit(txn, false)
+			s.cluster.Commit(txn, false)
 		}
 		return rows, err
 	}
@@ -167,9 +166,9 @@ func (s *Server) queue(r *http.Request, txn *cluster.Txn) (*stream, error) {
 	}
 	rows := s.streams[txn]
 	rows.busy = true
-	s.Cluster.Unlock()
+	s.cluster.Unlock()
 	_, err = rows.read(r.Body, false)
-	s.Cluster.Lock()
+	s.cluster.Lock()
 	rows.busy = false
 	return rows, err
 }

@@ -55,11 +55,11 @@ type Select struct {
 	GroupBy  []*Expr
 	Having   *Expr
 	Unions   []Union
-	Window
+	OrderLimit
 }
 
-// Window orders and cuts a result.
-type Window struct {
+// OrderLimit orders and cuts a result.
+type OrderLimit struct {
 	OrderBy       []Ordering
 	Limited       bool
 	Limit, Offset int
@@ -273,5 +273,5 @@ type Show struct {
 	Name  TableName
 	Like  *string
 	Where *Expr
-	Window
+	OrderLimit
 }

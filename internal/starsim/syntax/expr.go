@@ -8,8 +8,8 @@ import (
 	"walrock/internal/starsim/value"
 )
 
-// Apply builds the node for an operator.
-func Apply(operator string, args ...*Expr) *Expr {
+// apply builds the node for an operator.
+func apply(operator string, args ...*Expr) *Expr {
 	return &Expr{Kind: Operator, Name: operator, Args: args}
 }
 
@@ -28,7 +28,7 @@ func (p *parser) chain(operator string, operand func() *Expr) *Expr {
 	if !p.sees(operator) {
 		return first
 	}
-	e := Apply(operator, first)
+	e := apply(operator, first)
 	for p.accept(operator) {
 		e.Args = append(e.Args, operand())
 	}
@@ -41,19 +41,19 @@ func (p *parser) negation() *Expr {
 	}
 	defer p.restoreDepth(p.depth)
 	p.descend()
-	return Apply("NOT", p.negation())
+	return apply("NOT", p.negation())
 }
 
 func (p *parser) predicate() *Expr {
 	left := p.sum()
 	if operator := p.acceptOne("=", "<>", "!=", "<", "<=", ">", ">=", "<=>"); operator != "" {
-		return Apply(operator, left, p.sum())
+		return apply(operator, left, p.sum())
 	}
 	if operator := p.acceptOne("IS NULL", "IS NOT NULL"); operator != "" {
-		return Apply(operator, left)
+		return apply(operator, left)
 	}
 	if (p.sees("NOT IN") || p.sees("NOT LIKE") || p.sees("NOT BETWEEN")) && p.accept("NOT") {
-		return Apply("NOT", p.membership(left))
+		return apply("NOT", p.membership(left))
 	}
 	return p.membership(left)
 }
@@ -65,7 +65,7 @@ func (p *parser) membership(left *Expr) *Expr {
 	case p.accept("BETWEEN"):
 		low := p.sum()
 		p.expect("AND")
-		return Apply("BETWEEN", left, low, p.sum())
+		return apply("BETWEEN", left, low, p.sum())
 	case !p.accept("IN"):
 		return left
 	case p.sees("( SELECT"):
@@ -76,7 +76,7 @@ func (p *parser) membership(left *Expr) *Expr {
 	items := commaList(p, p.expr)
 	p.limitChildren(start, "number of exprs", len(items))
 	p.expect(")")
-	return Apply("IN", append([]*Expr{left}, items...)...)
+	return apply("IN", append([]*Expr{left}, items...)...)
 }
 
 func (p *parser) sum() *Expr {
@@ -88,7 +88,7 @@ func (p *parser) leftToRight(operand func() *Expr, operators ...string) *Expr {
 	e := operand()
 	for operator := p.acceptOne(operators...); operator != ""; operator = p.acceptOne(operators...) {
 		p.descend()
-		e = Apply(operator, e, operand())
+		e = apply(operator, e, operand())
 	}
 	return e
 }
@@ -104,7 +104,7 @@ func (p *parser) signed() *Expr {
 		return number("-" + p.next().text)
 	}
 	p.descend()
-	return Apply("-", number("0"), p.signed())
+	return apply("-", number("0"), p.signed())
 }
 
 func number(text string) *Expr {
@@ -211,7 +211,7 @@ func (p *parser) caseExpr() *Expr {
 	for p.expect("WHEN"); ; {
 		condition := p.expr()
 		if subject != nil {
-			condition = Apply("=", subject, condition)
+			condition = apply("=", subject, condition)
 		}
 		p.expect("THEN")
 		if e.Args = append(e.Args, condition, p.expr()); !p.accept("WHEN") {

@@ -189,6 +189,6 @@ func (p *parser) show() *Show {
 		pattern := p.text()
 		s.Like = &pattern
 	}
-	s.Where, s.Window = p.condition("WHERE"), p.window()
+	s.Where, s.OrderLimit = p.condition("WHERE"), p.orderLimit()
 	return s
 }

@@ -51,8 +51,10 @@ func (c *conn) refuse(err error) error {
 	if errors.Is(err, frontend.ErrHangUp) {
 		return err
 	}
-	refusal := sqlerr.Plain("%s", err)
-	errors.As(err, &refusal)
+	refusal, worded := errors.AsType[*sqlerr.Error](err)
+	if !worded {
+		refusal = sqlerr.Plain("%s", err)
+	}
 	return c.send(append(binary.LittleEndian.AppendUint16(c.start(mysql.ERR_HEADER), refusal.Code), "#"+refusal.State+refusal.Text...))
 }
 
