@@ -9,14 +9,19 @@ import (
 	"walrock/internal/postgres"
 )
 
-// decode reads a version's new row into its program's row. Values that it leaves
-// unchanged, among the wanted slots, come from its old row if that has them.
-func (b *Builder) decode(l *layout, v *lane.Version, slots, wanted []int) error {
-	p := l.Program
-	if err := postgres.DecodeTuple(v.After, slots, p.Row); err != nil || v.Before == nil || p.Knows(wanted) {
+// decode reads a new row into the program's row. Values that it leaves
+// unchanged, among the wanted slots, come from the old row if that has them.
+func (b *Builder) decode(p *mapping.Program, before, after []byte, slots, wanted []int) error {
+	if err := postgres.DecodeTuple(after, slots, p.Row); err != nil || before == nil || p.Knows(wanted) {
 		return err
 	}
-	return b.borrow(p, v.Before, slots, false)
+	return b.borrow(p, before, slots, false)
+}
+
+// tuples are a version's old and new row.
+func (b *Builder) tuples(v *lane.Version) (before, after []byte) {
+	before, after, _ = postgres.SplitChange(b.batch.At(v.Place)) // Merge has seen that it splits
+	return before, after
 }
 
 // borrow fills the unchanged values of the program's row from another tuple. In an
@@ -38,9 +43,10 @@ func (b *Builder) borrow(p *mapping.Program, tuple []byte, slots []int, takeNull
 func (b *Builder) fill(v *lane.Version) (err error) {
 	l := b.layouts[v.Source]
 	p := l.Program
+	before, after := b.tuples(v)
 	if v.Op == change.Delete {
 		forget(p, nil)
-		err = b.borrow(p, v.Before, l.slots, l.complete)
+		err = b.borrow(p, before, l.slots, l.complete)
 	}
 	for _, slot := range l.absent {
 		// A change from before a column was added has what all older rows have.
@@ -54,7 +60,7 @@ func (b *Builder) fill(v *lane.Version) (err error) {
 		}
 	}
 	if v.Op != change.Delete {
-		err = b.decode(l, v, l.slots, p.RowInputs)
+		err = b.decode(p, before, after, l.slots, p.RowInputs)
 	}
 	// Under a loose key, the version before may be another row's.
 	for v = b.merge.Previous(v); v != nil && err == nil && !p.Loose && !p.Knows(p.RowInputs); v = b.merge.Previous(v) {
@@ -62,7 +68,8 @@ func (b *Builder) fill(v *lane.Version) (err error) {
 		if earlier.Program != p {
 			break
 		}
-		err = b.borrow(p, v.After, earlier.slots, true)
+		_, after = b.tuples(v)
+		err = b.borrow(p, after, earlier.slots, true)
 	}
 	return err
 }

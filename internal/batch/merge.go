@@ -56,9 +56,9 @@ type Outcome struct {
 // Builder builds one lane's batches, one after another. The zero Builder is ready.
 type Builder struct {
 	rules   Rules
+	batch   *lane.Batch
 	merge   *lane.Merge
 	layouts []*layout
-	midway  bool
 	wants   map[uint32]*wanting
 	// vetted has each table's latest Relation that a catalog is known to be newer than.
 	vetted map[uint32]*change.Relation
@@ -92,13 +92,13 @@ func (b *Builder) Reset() {
 		l.Program.Release()
 	}
 	clear(b.scratch)
-	b.merge, b.layouts, b.wants = nil, nil, nil
+	b.batch, b.merge, b.layouts, b.wants = nil, nil, nil, nil
 }
 
 // Merge reads a batch, which must have been fetched.
 func (b *Builder) Merge(batch *lane.Batch, rules Rules) (outcome Outcome, err error) {
 	b.Reset()
-	b.rules, b.midway, b.merge = rules, batch.StartsMidway(), merges.Get().(*lane.Merge)
+	b.rules, b.batch, b.merge = rules, batch, merges.Get().(*lane.Merge)
 	var first change.LSN
 	var current int32
 	places := map[*change.Relation]int32{}
@@ -213,13 +213,14 @@ func (b *Builder) add(l *layout, source int32, c *lane.Change) (readable bool, e
 	if l.slots == nil || c.Op != change.Insert && !l.addressed {
 		return false, nil
 	}
-	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Source: source}
-	if v.Before, v.After, err = postgres.SplitChange(c.Op, c.Tuples); err != nil {
+	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Place: c.Place, Source: source}
+	before, after, err := postgres.SplitChange(c.Op, c.Tuples)
+	if err != nil {
 		return true, err
 	}
 	p, skip := l.Program, b.rules.Skip
-	if v.Before != nil {
-		if err := postgres.DecodeTuple(v.Before, l.keySlots, p.Row); err != nil {
+	if before != nil {
+		if err := postgres.DecodeTuple(before, l.keySlots, p.Row); err != nil {
 			return true, err
 		}
 		if !p.Knows(p.KeyInputs) || slices.ContainsFunc(p.KeyInputs, func(slot int) bool { return p.Row[slot] == nil && l.Table.Columns[slot].NotNull }) {
@@ -227,17 +228,17 @@ func (b *Builder) add(l *layout, source int32, c *lane.Change) (readable bool, e
 		}
 		b.oldKey, _ = p.AppendKey(b.oldKey[:0]) // one that does not fit is judged when it is written
 	}
-	if v.After != nil {
-		if err := b.decode(l, &v, l.keySlots, p.KeyInputs); err != nil || !p.Knows(p.KeyInputs) {
+	if after != nil {
+		if err := b.decode(p, before, after, l.keySlots, p.KeyInputs); err != nil || !p.Knows(p.KeyInputs) {
 			return false, err
 		}
 		b.newKey, _ = p.AppendKey(b.newKey[:0])
 	}
-	switch moved := v.Before != nil && v.After != nil && !bytes.Equal(b.oldKey, b.newKey); {
+	switch moved := before != nil && after != nil && !bytes.Equal(b.oldKey, b.newKey); {
 	case moved && !skip.Delete && !skip.Insert:
 		b.merge.Move(b.oldKey, b.newKey, v)
 	case (moved || c.Op == change.Delete) && !skip.Delete:
-		v.Op, v.After = change.Delete, nil
+		v.Op = change.Delete
 		b.merge.Add(b.oldKey, v)
 	case (moved || c.Op == change.Insert) && !skip.Insert:
 		v.Op = change.Insert

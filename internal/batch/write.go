@@ -37,7 +37,7 @@ func (b *Builder) write(w *Writer, entry int) error {
 	p := l.Program
 	if v.Op == change.Delete && p.Loose && mapping.KeyFits(key) {
 		// Another row may have come to the key before this one left it.
-		if arrivals := b.merge.Arrivals(v); len(arrivals) > 0 || b.midway {
+		if arrivals := b.merge.Arrivals(v); len(arrivals) > 0 || b.batch.StartsMidway() {
 			return b.askHolder(entry, append(arrivals, v))
 		}
 	}

@@ -5,6 +5,7 @@ package keys
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 )
 
 var indexSeed = maphash.MakeSeed()
@@ -12,7 +13,9 @@ var indexSeed = maphash.MakeSeed()
 // Index numbers distinct keys from zero, in the order that they are first seen.
 // Unlike a map of strings, it allocates nothing for a key. The zero Index is empty.
 type Index struct {
-	slots []slot // open addressing; a power of two, at most half full
+	// slots is a table with open addressing: a power of two, at most half full. It stays empty
+	// while each key is above the last, as serial numbers are, since such keys are all new.
+	slots []slot
 	arena []byte
 	ends  []uint32 // where each key ends in the arena
 }
@@ -36,38 +39,48 @@ func (x *Index) Key(id int) []byte {
 
 // Add returns the key's number, and whether the key is new.
 func (x *Index) Add(key []byte) (id int, added bool) {
-	if 2*len(x.ends) >= len(x.slots) {
-		x.grow()
+	id = len(x.ends)
+	if len(x.slots) > 0 || id > 0 && !above(key, x.Key(id-1)) {
+		if 2*id >= len(x.slots) {
+			x.grow()
+		}
+		s := x.find(key)
+		if s.id != 0 {
+			return int(s.id - 1), false
+		}
+		s.id = uint32(id + 1)
 	}
+	x.arena = append(x.arena, key...)
+	x.ends = append(x.ends, uint32(len(x.arena)))
+	return id, true
+}
+
+// above orders keys by length first, so that numbers in text ascend.
+func above(key, other []byte) bool {
+	return len(key) > len(other) || len(key) == len(other) && bytes.Compare(key, other) > 0
+}
+
+// find returns the key's slot, or else the free one that it would take, with its hash set.
+func (x *Index) find(key []byte) *slot {
 	hash := uint32(maphash.Bytes(indexSeed, key))
 	mask := uint32(len(x.slots) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		s := &x.slots[i]
-		if s.id == 0 {
-			x.arena = append(x.arena, key...)
-			x.ends = append(x.ends, uint32(len(x.arena)))
-			*s = slot{hash, uint32(len(x.ends))}
-			return len(x.ends) - 1, true
-		}
-		if s.hash == hash && bytes.Equal(x.Key(int(s.id-1)), key) {
-			return int(s.id - 1), false
+		if s := &x.slots[i]; s.id == 0 || s.hash == hash && bytes.Equal(x.Key(int(s.id-1)), key) {
+			s.hash = hash
+			return s
 		}
 	}
 }
 
+// grow makes the table anew. It takes all the room that an earlier one had, and so seldom grows again.
 func (x *Index) grow() {
-	old := x.slots
-	x.slots = make([]slot, max(64, 2*len(old)))
-	mask := uint32(len(x.slots) - 1)
-	for _, s := range old {
-		if s.id == 0 {
-			continue
-		}
-		i := s.hash & mask
-		for x.slots[i].id != 0 {
-			i = (i + 1) & mask
-		}
-		x.slots[i] = s
+	size := max(64, 2<<bits.Len(uint(len(x.ends))))
+	if size > cap(x.slots) {
+		x.slots = make([]slot, size)
+	}
+	x.slots = x.slots[:cap(x.slots)]
+	for id := range x.ends {
+		x.find(x.Key(id)).id = uint32(id + 1)
 	}
 }
 
@@ -77,5 +90,5 @@ func (x *Index) Reset() {
 		*x = Index{}
 	}
 	clear(x.slots)
-	x.arena, x.ends = x.arena[:0], x.ends[:0]
+	x.slots, x.arena, x.ends = x.slots[:0], x.arena[:0], x.ends[:0]
 }

@@ -11,11 +11,14 @@ import (
 func TestIndexNumbersKeysInOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var index Index
-	for _, count := range []int{5000, 3, 700} {
+	for _, c := range []struct{ ascending, count int }{{0, 5000}, {0, 3}, {0, 700}, {600, 700}, {64, 200}, {9000, 9100}, {1, 2}} {
 		index.Reset()
 		want := map[string]int{}
-		for range count {
-			key := fmt.Sprint(random.IntN(count))[random.IntN(2):]
+		for i := range c.count {
+			key := fmt.Sprint(random.IntN(c.count))[random.IntN(2):]
+			if i <= c.ascending {
+				key = fmt.Sprint(min(i, c.ascending-1)) // the last comes twice
+			}
 			id, added := index.Add([]byte(key))
 			if _, known := want[key]; !known {
 				want[key] = len(want)

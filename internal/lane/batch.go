@@ -100,6 +100,16 @@ type Change struct {
 	Op          change.Op
 	Relation    *change.Relation
 	Tuples      []byte
+	Place       Place
+}
+
+// Place is where a change is in its batch.
+type Place struct{ piece, offset uint32 }
+
+// At returns the change at a place.
+func (b *Batch) At(place Place) (op change.Op, tuples []byte) {
+	record := b.pieces[place.piece].data[place.offset:]
+	return change.Op(record[4]), record[headerSize : headerSize+int(binary.LittleEndian.Uint32(record))]
 }
 
 // Fetch reads the parts that are on disk. It must come before Each.
@@ -146,19 +156,17 @@ func (b *Batch) StartsMidway() bool { return change.Op(b.pieces[0].data[4]) != o
 // Each visits the changes in order, until visit fails.
 func (b *Batch) Each(visit func(*Change) error) error {
 	c := &Change{Transaction: b.first}
-	for _, p := range b.pieces {
-		for data := p.data; len(data) > 0; {
-			end := headerSize + int(binary.LittleEndian.Uint32(data))
-			c.Op, c.Tuples = change.Op(data[4]), data[headerSize:end]
-			if c.Op == opBegin {
+	for i, p := range b.pieces {
+		for at := 0; at < len(p.data); at += headerSize + len(c.Tuples) {
+			c.Place = Place{uint32(i), uint32(at)}
+			if c.Op, c.Tuples = b.At(c.Place); c.Op == opBegin {
 				c.Transaction = readBegin(c.Tuples)
-			} else {
-				c.Relation = p.relations[binary.LittleEndian.Uint16(data[5:])]
-				if err := visit(c); err != nil {
-					return err
-				}
+				continue
 			}
-			data = data[end:]
+			c.Relation = p.relations[binary.LittleEndian.Uint16(p.data[at+5:])]
+			if err := visit(c); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -27,8 +27,7 @@ type Limits struct {
 // Board deals the stream out to the queues.
 type Board struct {
 	limits   Limits
-	queues   []*Queue
-	routes   map[uint32][]*Queue
+	routes   map[uint32][]route
 	resident int64
 
 	reached change.LSN
@@ -36,30 +35,35 @@ type Board struct {
 	touched []*Queue           // by the open transaction
 }
 
+// route leads one table's changes to one queue.
+type route struct {
+	queue *Queue
+	// place is where the table's Relation was last put in a chunk.
+	place int
+}
+
 // NewBoard makes a board for a stream that starts at a position.
 func NewBoard(limits Limits, start change.LSN) *Board {
-	return &Board{limits: limits, routes: map[uint32][]*Queue{}, reached: start}
+	return &Board{limits: limits, routes: map[uint32][]route{}, reached: start}
 }
 
 // Add makes a queue that ignores the commits before loaded. The board calls wake
 // when the queue comes to have a batch, and when the batch is full.
 func (b *Board) Add(loaded change.LSN, disk Disk, wake func()) *Queue {
-	q := &Queue{board: b, floor: loaded, disk: disk, wake: wake}
-	b.queues = append(b.queues, q)
-	return q
+	return &Queue{board: b, floor: loaded, disk: disk, wake: wake}
 }
 
 // Follow sets the source tables whose changes the queue takes from now on.
 func (q *Queue) Follow(tables []uint32) {
 	routes := q.board.routes
 	for _, oid := range q.tables {
-		if routes[oid] = slices.DeleteFunc(routes[oid], func(other *Queue) bool { return other == q }); len(routes[oid]) == 0 {
+		if routes[oid] = slices.DeleteFunc(routes[oid], func(r route) bool { return r.queue == q }); len(routes[oid]) == 0 {
 			delete(routes, oid)
 		}
 	}
 	q.tables = tables
 	for _, oid := range tables {
-		routes[oid] = append(routes[oid], q)
+		routes[oid] = append(routes[oid], route{queue: q})
 	}
 }
 
@@ -71,7 +75,9 @@ func (b *Board) Begin(t change.Transaction) {
 
 // Change copies a change into every queue that follows its table.
 func (b *Board) Change(op change.Op, relation *change.Relation, tuples []byte) {
-	for _, q := range b.routes[relation.OID] {
+	routes := b.routes[relation.OID]
+	for i := range routes {
+		q := routes[i].queue
 		if b.open.Commit < q.floor {
 			continue
 		}
@@ -79,7 +85,7 @@ func (b *Board) Change(op change.Op, relation *change.Relation, tuples []byte) {
 		if q.last != b.open.Commit {
 			b.touched = append(b.touched, q)
 		}
-		q.append(op, relation, tuples)
+		routes[i].append(op, relation, tuples)
 		crossed := func(limit int64) bool { return before <= limit && q.weight > limit }
 		if crossed(b.limits.Full) || crossed(b.limits.Transaction) {
 			q.wake()

@@ -245,13 +245,14 @@ func TestDiscardLetsGoOfThePosition(t *testing.T) {
 
 func TestMergeFollowsARowThroughKeyChanges(t *testing.T) {
 	var m Merge
-	m.Add([]byte("1"), Version{Op: change.Insert, After: []byte("born")})
-	m.Add([]byte("1"), Version{Op: change.Update, After: []byte("updated")})
-	m.Move([]byte("1"), []byte("2"), Version{Op: change.Update, After: []byte("moved")})
-	m.Add([]byte("1"), Version{Op: change.Insert, After: []byte("another")})
+	names := []string{"born", "updated", "moved", "another"}
+	m.Add([]byte("1"), Version{Op: change.Insert, Source: 0})
+	m.Add([]byte("1"), Version{Op: change.Update, Source: 1})
+	m.Move([]byte("1"), []byte("2"), Version{Op: change.Update, Source: 2})
+	m.Add([]byte("1"), Version{Op: change.Insert, Source: 3})
 	lineage := func(i int) (text string) {
 		for _, v := m.At(i); v != nil; v = m.Previous(v) {
-			text += string(v.After) + " "
+			text += names[v.Source] + " "
 		}
 		return text
 	}

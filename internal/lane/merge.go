@@ -5,15 +5,15 @@ import (
 	"walrock/internal/keys"
 )
 
-// Version is what one change made of one key.
+// Version is what one change made of one key. It has no pointer, so the collector never reads it.
 type Version struct {
-	// Op is Delete also for the old key of an update that changed the key.
-	Op            change.Op
-	Before, After []byte // tuples; nil where none was sent
-	Commit        change.LSN
-	Micros        int64
-	// Source is the caller's note of how to read the tuples.
+	Commit change.LSN
+	Micros int64
+	Place  Place
+	// Source is the caller's note of how to read the change.
 	Source int32
+	// Op is Delete also for the old key of an update that changed the key.
+	Op change.Op
 	// Arrived means that the row came to this key here, by an insert or a key change.
 	Arrived bool
 	// Overwrites means that the batch had an earlier version under this key.
@@ -30,10 +30,9 @@ type Merge struct {
 	versions []Version
 }
 
-// Reset empties it, and lets go of the tuples.
+// Reset empties it.
 func (m *Merge) Reset() {
 	m.index.Reset()
-	clear(m.versions)
 	m.latest, m.versions = m.latest[:0], m.versions[:0]
 }
 
@@ -55,7 +54,7 @@ func (m *Merge) Add(key []byte, v Version) {
 // Move records an update that changed the key: a delete of the old key, and a
 // version under the new one that follows the row's last under the old.
 func (m *Merge) Move(from, to []byte, v Version) {
-	m.Add(from, Version{Op: change.Delete, Before: v.Before, Commit: v.Commit, Micros: v.Micros, Source: v.Source})
+	m.Add(from, Version{Op: change.Delete, Place: v.Place, Commit: v.Commit, Micros: v.Micros, Source: v.Source})
 	previous := m.versions[len(m.versions)-1].previous
 	v.Arrived = true
 	m.Add(to, v)

@@ -25,7 +25,7 @@ const (
 	beginSize            = 8 + 4 + 8
 
 	// changeOverhead is what merging a change takes, beyond its own bytes.
-	changeOverhead = 96
+	changeOverhead = 64
 
 	// Chunks start small, since a thousand queues may each hold one row.
 	smallestChunk = 2 << 10
@@ -68,7 +68,8 @@ type Queue struct {
 	taken      int // chunks that a batch is reading
 }
 
-func (q *Queue) append(op change.Op, relation *change.Relation, tuples []byte) {
+func (r *route) append(op change.Op, relation *change.Relation, tuples []byte) {
+	q := r.queue
 	t := q.board.open
 	if q.weight == 0 {
 		q.first = t
@@ -87,14 +88,10 @@ func (q *Queue) append(op change.Op, relation *change.Relation, tuples []byte) {
 		q.write(c, opBegin, 0, payload[:], 0)
 	}
 	c := q.room(len(tuples))
-	place := len(c.relations) - 1
-	for place >= 0 && c.relations[place] != relation {
-		place--
+	if r.place >= len(c.relations) || c.relations[r.place] != relation {
+		r.place, c.relations = len(c.relations), append(c.relations, relation)
 	}
-	if place < 0 {
-		place, c.relations = len(c.relations), append(c.relations, relation)
-	}
-	q.write(c, op, place, tuples, changeOverhead)
+	q.write(c, op, r.place, tuples, changeOverhead)
 }
 
 func (q *Queue) write(c *chunk, op change.Op, relation int, payload []byte, overhead int64) {
