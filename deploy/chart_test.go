@@ -81,6 +81,7 @@ func TestChartRefuses(t *testing.T) {
 		"source.password holds a password": replaced("${env:PG_PASSWORD}", "hunter2"),
 		"sink.password holds a password":   replaced("${file:/run/secrets/starrocks/password}", "0"),
 		"sink.jdbc-url holds a password":   replaced(":9030", ":9030?password=hunter2"),
+		"jdbc-url holds a password":        replaced("//starrocks", "//flink_sink:hunter2@starrocks"),
 		"run it as a Job":                  replaced("slot.name: shop", "scan.startup.mode: snapshot"),
 		"not YAML with a source":           replaced("sink:", "sink: ["),
 		"--set-file pipeline":              values(t, ""),

@@ -19,7 +19,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   {{- range $key, $value := get $file $block }}
     {{- $literal := regexReplaceAll `\$\{(env|file):[^}]*\}` (toString $value) "" }}
     {{- $secret := and (hasSuffix "password" (lower $key)) (not (kindIs "invalid" $value)) $literal }}
-    {{- if or $secret (regexMatch `(?i)password=[^&]` $literal) }}
+    {{- if or $secret (regexMatch `(?i)password=[^&]|//[^/?@:]*:[^?]+@` $literal) }}
       {{- fail (printf "%s.%s holds a password, which a ConfigMap would show. Fix: write ${env:NAME}, and name its Secret in envSecrets" $block $key) }}
     {{- end }}
   {{- end }}
