@@ -93,12 +93,5 @@ func (r Report) Fine() bool {
 	return r.Error == "" && r.Count(plan.Differs)+r.Count(plan.Stopped) == 0
 }
 
-// Count counts the tables in a state. Those whose source is gone are in none.
-func (r Report) Count(s plan.State) (count int) {
-	for _, t := range r.Tables {
-		if t.State == s && !t.Gone {
-			count++
-		}
-	}
-	return count
-}
+// Count counts the tables that are shown in a state.
+func (r Report) Count(s plan.State) int { return Counts(r.Tables)[s] }

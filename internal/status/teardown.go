@@ -52,7 +52,7 @@ func (t *Teardown) survey(ctx context.Context) (err error) {
 			t.Slots = append(t.Slots, slot)
 		}
 		if table := state.Table(l.Store.Database).Name.String(); l.SinkErr != nil {
-			t.Kept = append(t.Kept, fmt.Sprintf("any records of slot %s in StarRocks, which cannot be read (%v); run %s when it can", slot, l.SinkErr, again(l.Config)))
+			t.Kept = append(t.Kept, fmt.Sprintf("any records of slot %s in StarRocks, which cannot be read (%v); run %s when it can", slot, l.SinkErr, commandToRepeat(l.Config)))
 		} else if l.ownsRecords() && !slices.Contains(t.Records, table) {
 			t.Records = append(t.Records, table)
 		} else if l.Saved != nil && !l.ownsRecords() {
@@ -72,7 +72,7 @@ func (t *Teardown) survey(ctx context.Context) (err error) {
 	return err
 }
 
-func again(cfg *config.Config) string {
+func commandToRepeat(cfg *config.Config) string {
 	if shard := cfg.Source.Shard; shard.Count > 1 {
 		return fmt.Sprintf("teardown --shard %d/%d", shard.Index, shard.Count)
 	}
@@ -117,7 +117,7 @@ func (t *Teardown) Run(ctx context.Context) error {
 			continue
 		}
 		if err := removeRecords(ctx, l.Store); err != nil {
-			return fmt.Errorf("the slot is dropped, but its records stay until you run %s: %w", again(l.Config), err)
+			return fmt.Errorf("the slot is dropped, but its records stay until you run %s: %w", commandToRepeat(l.Config), err)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"walrock/internal/pipeline"
+	"walrock/internal/status"
 )
 
 type metric struct {
@@ -65,7 +66,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	for _, p := range []pipeline.Phase{pipeline.Starting, pipeline.Standby, pipeline.Streaming, pipeline.Retrying, pipeline.Halted} {
 		out.add(phase, oneIf(s.Phase == p), string(p))
 	}
-	out.addCounters(s.Sinks)
+	out.addCounters(s)
 	// In any other phase the gauges would be stale, and a lag of 0 would read as good news.
 	if s.Phase == pipeline.Streaming {
 		out.addGauges(s)
@@ -82,37 +83,37 @@ func (out output) add(m metric, value float64, labels ...string) {
 	out <- made
 }
 
-func (out output) addCounters(sinks []pipeline.SinkActivity) {
-	var sum pipeline.SinkActivity
-	for _, sink := range sinks {
+func (out output) addCounters(s pipeline.Snapshot) {
+	for _, sink := range s.Sinks {
 		name := sink.Name.String()
 		out.add(rows, float64(sink.CopiedRows), name, "copied")
 		out.add(rows, float64(sink.StreamedRows), name, "streamed")
 		out.add(rows, float64(sink.MendedRows), name, "mended")
 		out.add(failures, float64(sink.Errors), name)
-		sum.Loads, sum.Bytes, sum.AlteredValues = sum.Loads+sink.Loads, sum.Bytes+sink.Bytes, sum.AlteredValues+sink.AlteredValues
 	}
-	out.add(loads, float64(sum.Loads))
-	out.add(loadedBytes, float64(sum.Bytes))
-	out.add(alteredValues, float64(sum.AlteredValues))
+	total := Total(s)
+	out.add(loads, float64(total.Loads))
+	out.add(loadedBytes, float64(total.Bytes))
+	out.add(alteredValues, float64(total.AlteredValues))
 }
 
 func (out output) addGauges(s pipeline.Snapshot) {
 	out.add(sinkUp, oneIf(s.Trouble == ""))
-	out.add(lag, greatestLag(s).Seconds())
+	out.add(lag, Total(s).Lag.Seconds())
 	out.add(queuedBytes, float64(s.QueuedBytes))
 	out.add(retained, float64(s.Slot.Retained))
 	if s.Slot.Headroom != nil {
 		out.add(headroom, float64(*s.Slot.Headroom))
 	}
-	for state, n := range countStates(s.Tables) {
-		out.add(tableCount, float64(n), string(state))
+	counts := status.Counts(s.Tables)
+	for _, state := range status.States {
+		out.add(tableCount, float64(counts[state]), string(state))
 	}
 	for _, sink := range s.Sinks {
 		out.add(tableLag, sink.Lag.Seconds(), sink.Name.String())
 	}
 	for _, t := range s.Tables {
-		out.add(tableState, 1, t.Source, t.Sink, string(stateOf(t)))
+		out.add(tableState, 1, t.Source, t.Sink, string(status.StateOf(t)))
 		if len(t.SetAside) > 0 {
 			out.add(setAside, float64(len(t.SetAside)), t.Source, t.Sink)
 		}

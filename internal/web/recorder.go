@@ -30,19 +30,9 @@ type sample struct {
 }
 
 func sampleOf(s pipeline.Snapshot, at time.Time) sample {
-	point := sample{Time: at.UnixMilli(), Streaming: s.Phase == pipeline.Streaming, Lag: greatestLag(s).Seconds(), Retained: s.Slot.Retained}
-	for _, sink := range s.Sinks {
-		point.Copied += sink.CopiedRows + sink.MendedRows
-		point.Changed += sink.StreamedRows
-	}
-	return point
-}
-
-func greatestLag(s pipeline.Snapshot) (lag time.Duration) {
-	for _, sink := range s.Sinks {
-		lag = max(lag, sink.Lag)
-	}
-	return lag
+	total := Total(s)
+	return sample{Time: at.UnixMilli(), Copied: total.CopiedRows + total.MendedRows, Changed: total.StreamedRows,
+		Streaming: s.Phase == pipeline.Streaming, Lag: total.Lag.Seconds(), Retained: s.Slot.Retained}
 }
 
 // recorder takes the snapshots, and keeps the charts' history so that it outlives a reload.

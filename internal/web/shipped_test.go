@@ -56,7 +56,11 @@ func TestAlertsAndDashboardAskForWhatExists(t *testing.T) {
 func TestEveryMetricAndAlertIsDocumented(t *testing.T) {
 	manual := read(t, "docs/monitoring.md")
 	shipped := scrape(t, troubled()) + read(t, "deploy/chart/monitoring/alerts.yaml")
-	for _, name := range regexp.MustCompile(`(?:# TYPE |alert: )([wW]alrock\w+)`).FindAllStringSubmatch(shipped, -1) {
+	names := regexp.MustCompile(`(?:# TYPE |alert: )([wW]alrock\w+)`).FindAllStringSubmatch(shipped, -1)
+	if len(names) == 0 {
+		t.Fatal("found no metric or alert")
+	}
+	for _, name := range names {
 		if !strings.Contains(manual, "`"+name[1]+"`") {
 			t.Errorf("docs/monitoring.md lacks %s", name[1])
 		}

@@ -5,6 +5,7 @@ import (
 
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
+	"walrock/internal/status"
 	"walrock/internal/words"
 )
 
@@ -29,7 +30,7 @@ type verdict struct {
 }
 
 func judge(s pipeline.Snapshot, flushInterval time.Duration) verdict {
-	counts := countStates(s.Tables)
+	counts := status.Counts(s.Tables)
 	switch {
 	case s.Phase == pipeline.Starting:
 		return verdict{quiet, "Starting"}
@@ -49,7 +50,7 @@ func judge(s pipeline.Snapshot, flushInterval time.Duration) verdict {
 		return verdict{warning, "The slot is near its WAL limit"}
 	case counts[plan.Copying] > 0:
 		return verdict{busy, tables(counts[plan.Copying], "is being copied", "are being copied")}
-	case greatestLag(s) > flushInterval+tolerableLag:
+	case Total(s).Lag > flushInterval+tolerableLag:
 		return verdict{warning, "StarRocks is behind"}
 	case counts[plan.Live] == 0:
 		return verdict{quiet, "No table to replicate"}

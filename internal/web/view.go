@@ -1,13 +1,13 @@
 package web
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
 	"walrock/internal/change"
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
+	"walrock/internal/status"
 )
 
 // view is all that the page is told. It names its fields one by one, so that no row value can come along.
@@ -44,24 +44,6 @@ type table struct {
 	Lag      float64        `json:"lag"`
 }
 
-// gone is a stopped table whose source was dropped. That needs nobody's attention.
-const gone plan.State = "gone"
-
-func stateOf(t plan.TableStatus) plan.State {
-	if t.Gone {
-		return gone
-	}
-	return t.State
-}
-
-func countStates(tables []plan.TableStatus) map[plan.State]int {
-	counts := map[plan.State]int{plan.Live: 0, plan.Copying: 0, plan.Differs: 0, plan.Stopped: 0, gone: 0}
-	for _, t := range tables {
-		counts[stateOf(t)]++
-	}
-	return counts
-}
-
 func (s *site) view(after int64) view {
 	now, source := s.recorder.look(), s.cfg.Source
 	v := view{
@@ -78,10 +60,7 @@ func (s *site) view(after int64) view {
 	}
 	for _, t := range now.Tables {
 		sink := sinks[t.SinkName]
-		if t.Altered > 0 {
-			t.Notes = append([]string{fmt.Sprintf("values rounded, cut or made NULL: %d", t.Altered)}, t.Notes...)
-		}
-		v.Tables = append(v.Tables, table{t.Source, t.Sink, stateOf(t), t.Reason, t.Notes, t.Progress,
+		v.Tables = append(v.Tables, table{t.Source, t.Sink, status.StateOf(t), t.Reason, status.Notes(t), t.Progress,
 			sink.Rows(), sink.Lag.Round(time.Millisecond).Seconds()})
 	}
 	return v

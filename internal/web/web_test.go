@@ -58,9 +58,11 @@ func TestProbes(t *testing.T) {
 func TestEveryPathIsReadOnlyAndTellsNoSecret(t *testing.T) {
 	s := siteOf(troubled())
 	paths := []string{"/", "/metrics", "/healthz", "/readyz", "/page/data.json"}
-	files, _ := fs.Glob(page, "page/*.*s*")
+	files, _ := fs.Glob(page, "page/*") // The pattern is well formed.
 	for _, file := range files {
-		paths = append(paths, "/"+file)
+		if file != "page/index.html" { // It is served as /.
+			paths = append(paths, "/"+file)
+		}
 	}
 	for _, path := range paths {
 		answer := get(t, s, path)

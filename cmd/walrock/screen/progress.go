@@ -12,6 +12,7 @@ import (
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
 	"walrock/internal/status"
+	"walrock/internal/web"
 	"walrock/internal/words"
 )
 
@@ -52,7 +53,7 @@ func bar(done, total int64) span {
 
 // bars has a line for each of the first few tables that are being copied, those under way first.
 func (l *Live) bars(now time.Time, tables []plan.TableStatus) []line {
-	copying := slices.DeleteFunc(slices.Clone(tables), func(t plan.TableStatus) bool { return t.State != plan.Copying })
+	copying := beingCopied(tables)
 	rank := func(t plan.TableStatus) int {
 		if t.Progress == nil {
 			return 0
@@ -117,15 +118,11 @@ func (l *Live) running(now time.Time, s pipeline.Snapshot, loaded *meter) []line
 	if s.Phase != pipeline.Streaming {
 		return []line{{}, {yellow.of(string(s.Phase)), plain.of("  " + s.Trouble)}}
 	}
-	var rows int64
-	var lag time.Duration
-	for _, sink := range s.Sinks {
-		rows, lag = rows+sink.Rows(), max(lag, sink.Lag)
-	}
+	total := web.Total(s)
 	lines := append([]line{{}}, l.bars(now, s.Tables)...)
 	if s.Trouble != "" {
 		lines = append(lines, line{red.of(s.Trouble)})
 	}
 	return append(lines, append(tally(s.Tables), plain.f("   lag %.1f s   %s rows/s   WAL kept %s",
-		lag.Seconds(), humanize.Comma(int64(loaded.rate(now, rows, rateWindow/2))), words.Size(s.Slot.Retained))))
+		total.Lag.Seconds(), humanize.Comma(int64(loaded.rate(now, total.Rows(), rateWindow/2))), words.Size(s.Slot.Retained))))
 }

@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 
-	"walrock/internal/change"
-
 	"golang.org/x/term"
+
+	"walrock/internal/change"
 )
 
 // terminal returns the descriptor of a terminal that takes escape sequences, if out is one.

@@ -11,7 +11,7 @@ import (
 	"walrock/internal/words"
 )
 
-var stateStyles = map[plan.State]style{plan.Live: green, plan.Copying: cyan, plan.Differs: yellow, plan.Stopped: red}
+var stateStyles = map[plan.State]style{plan.Live: green, plan.Copying: cyan, plan.Differs: yellow, plan.Stopped: red, status.Gone: dim}
 
 // Status prints the answer of walrock status. What needs attention comes last, where it stays in view.
 func (s *Screen) Status(r status.Report) {
@@ -51,18 +51,17 @@ func (s *Screen) Status(r status.Report) {
 }
 
 func stateOf(t plan.TableStatus) span {
-	if t.Gone {
-		return dim.of("gone")
-	}
-	return stateStyles[t.State].of(string(t.State))
+	state := status.StateOf(t)
+	return stateStyles[state].of(string(state))
+}
+
+func beingCopied(tables []plan.TableStatus) []plan.TableStatus {
+	return slices.DeleteFunc(slices.Clone(tables), func(t plan.TableStatus) bool { return t.State != plan.Copying })
 }
 
 func (s *Screen) remarks(tables []plan.TableStatus) (printed bool) {
 	for _, t := range tables {
-		notes := slices.Clone(t.Notes)
-		if t.Altered > 0 {
-			notes = append(notes, words.Plural(t.Altered, "value")+" rounded, cut or made NULL, as the file allows")
-		}
+		notes := status.Notes(t)
 		if t.Gone {
 			notes = append(notes, t.Reason)
 		}
@@ -83,7 +82,7 @@ func (s *Screen) troubles(r status.Report) (printed bool) {
 	var reasons []string
 	byReason := map[string][]plan.TableStatus{}
 	for _, t := range r.Tables {
-		if !t.Gone && (t.State == plan.Differs || t.State == plan.Stopped) {
+		if state := status.StateOf(t); state == plan.Differs || state == plan.Stopped {
 			if byReason[t.Reason] = append(byReason[t.Reason], t); len(byReason[t.Reason]) == 1 {
 				reasons = append(reasons, t.Reason)
 			}
@@ -124,14 +123,11 @@ func slotLine(slot status.Slot) line {
 
 // tally counts the tables in each state.
 func tally(tables []plan.TableStatus) line {
-	counts := map[span]int{}
-	for _, t := range tables {
-		counts[stateOf(t)]++
-	}
+	counts := status.Counts(tables)
 	all, separator := line{bold.of(words.Plural(len(tables), "table"))}, ": "
-	for _, t := range []plan.TableStatus{{State: plan.Live}, {State: plan.Copying}, {State: plan.Differs}, {State: plan.Stopped}, {Gone: true}} {
-		if state := stateOf(t); counts[state] > 0 {
-			all, separator = append(all, plain.of(separator), state.style.f("%s %s", humanize.Comma(int64(counts[state])), state.text)), ", "
+	for _, state := range status.States {
+		if counts[state] > 0 {
+			all, separator = append(all, plain.of(separator), stateStyles[state].f("%s %s", humanize.Comma(int64(counts[state])), state)), ", "
 		}
 	}
 	return all

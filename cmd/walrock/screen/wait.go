@@ -1,8 +1,6 @@
 package screen
 
 import (
-	"slices"
-
 	"walrock/internal/plan"
 	"walrock/internal/status"
 	"walrock/internal/words"
@@ -34,7 +32,7 @@ func (s *Screen) Awaited(a Awaited) {
 		s.say(green.f("%s %s", words.Plural(a.Count(plan.Live), "table"), a.Goal), plain.f(" after %.1f s.", a.Seconds))
 	default:
 		s.troubles(a.Report)
-		copying := slices.DeleteFunc(slices.Clone(a.Tables), func(t plan.TableStatus) bool { return t.State != plan.Copying })
+		copying := beingCopied(a.Tables)
 		for _, t := range copying[:min(len(copying), 10)] {
 			s.explain(cyan.of(t.Source+" copying:"), t.Reason)
 		}
