@@ -8,7 +8,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 LINT_VERSION := v2.15.0
 PG_VERSIONS  ?= 10 13 15 17 18
 # Under root PostgreSQL runs as nobody, who cannot enter root's home.
-PG_CACHE ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(or $(XDG_CACHE_HOME),$(HOME)/.cache))/walrock
+CACHE ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(or $(XDG_CACHE_HOME),$(HOME)/.cache))/walrock
 
 export CGO_ENABLED = 0
 
@@ -39,13 +39,13 @@ e2e:
 
 test-versions: $(PG_VERSIONS:%=test-postgres-%)
 
-test-postgres-%: $(PG_CACHE)/postgres-%/bin/postgres
+test-postgres-%: $(CACHE)/postgres-%/bin/postgres
 	WALROCK_PG_BIN='$(<D)' $(MAKE) unit e2e GOFLAGS='$(GOFLAGS) -count=1'
 
-.PRECIOUS: $(PG_CACHE)/postgres-%/bin/postgres
-$(PG_CACHE)/postgres-%/bin/postgres:
+.PRECIOUS: $(CACHE)/postgres-%/bin/postgres
+$(CACHE)/postgres-%/bin/postgres:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches each PostgreSQL version.' >&2; exit 1; }
-	micromamba create --quiet --yes --prefix '$(PG_CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*' tzdata
+	micromamba create --quiet --yes --prefix '$(CACHE)/postgres-$*' --channel conda-forge 'postgresql=$*' tzdata
 
 dist:
 	deploy/dist.sh '$(VERSION)' $(PLATFORMS)
@@ -58,10 +58,10 @@ test-install: dist
 test-browser:
 	go test -tags browser -count=1 ./internal/web
 
-TOOLS := $(PG_CACHE)/deploy-tools/bin
+TOOLS := $(CACHE)/deploy-tools/bin
 test-deploy: $(TOOLS)/helm
 	@command -v promtool >/dev/null || { echo 'Install promtool, which comes with Prometheus.' >&2; exit 1; }
-	'$(TOOLS)/shellcheck' deploy/*.sh deploy/debian/p*
+	'$(TOOLS)/shellcheck' .ci/run deploy/*.sh deploy/debian/p*
 	'$(TOOLS)/actionlint' .github/workflows/*.yml
 	PATH='$(TOOLS)':"$$PATH" go test -tags deploy -count=1 ./deploy
 

@@ -54,11 +54,11 @@ func (p *positions) requireFlow(ctx context.Context, lane *state.Lane) error {
 	if now := saved.Lanes[lane.Name]; now == nil || now.Problem != nil {
 		return errUnsettled
 	}
-	return p.requireSameHolder(ctx)
+	return p.requireSlotAsSeen(ctx)
 }
 
-// requireSameHolder fails if the slot has been taken or let go since the look.
-func (p *positions) requireSameHolder(ctx context.Context) error {
+// requireSlotAsSeen fails if the slot has been taken or let go since the look.
+func (p *positions) requireSlotAsSeen(ctx context.Context) error {
 	slot, err := p.look.Source.Slot(ctx)
 	if err == nil && (slot.HolderPID != 0) != p.look.Running() {
 		return errUnsettled

@@ -140,7 +140,7 @@ func compareOnce(ctx context.Context, look *status.Look, options Options, result
 				var err error
 				switch result, err = shard.compare(groupCtx, name); {
 				case err != nil:
-					result, doubt = unverified(name, err.Error()), passing(err)
+					result, doubt = unverified(name, err.Error()), transient(err)
 				case result.Outcome == Differs:
 					result.Reason, doubt = standing.Reason, true
 				}
@@ -160,7 +160,7 @@ func compareOnce(ctx context.Context, look *status.Look, options Options, result
 	return doubtful, err
 }
 
-// passing reports whether a comparison that failed may succeed after a new look.
-func passing(err error) bool {
+// transient reports whether a comparison that failed may succeed after a new look.
+func transient(err error) bool {
 	return errors.Is(err, postgres.ErrShapeChanged) || errors.Is(err, postgres.ErrLocked) || errors.Is(err, errUnsettled)
 }

@@ -32,7 +32,7 @@ func (t *table) settle(ctx context.Context, suspects []*suspect) (err error) {
 		for _, s := range suspects {
 			t.confirm(s)
 		}
-		return t.positions.requireSameHolder(ctx)
+		return t.positions.requireSlotAsSeen(ctx)
 	}
 	for _, s := range suspects {
 		s.moved = false
