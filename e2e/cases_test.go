@@ -24,8 +24,7 @@ func TestCases(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(file), ".sql")
 		steps := readCase(t, file)
 		options, oldest := needs(t, file, steps)
-		if major := pgtest.Shared(t).Major; major < oldest {
-			testbed.Note("left out on PostgreSQL %d, since it needs %d: TestCases/%s", major, oldest, name)
+		if leftOut(t, t.Name()+"/"+name, oldest) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -75,7 +74,7 @@ func needs(t *testing.T, file string, steps []step) (options testbed.Options, ol
 }
 
 func play(t *testing.T, bed *testbed.Bed, file string, steps []step) {
-	p := &player{t: t, bed: bed, session: "main", marks: map[string]int64{}}
+	p := &player{t: t, bed: bed, marks: map[string]int64{}}
 	place := file
 	defer func() {
 		if t.Failed() {
@@ -87,7 +86,7 @@ func play(t *testing.T, bed *testbed.Bed, file string, steps []step) {
 		directives[p.name](p)
 	}
 	place = "the end of " + file
-	if !p.endsUnequal {
+	if !p.noFinalCheck {
 		if bed.Process == nil {
 			t.Fatal("walrock is not running; end with @start, or say @no-final-check")
 		}

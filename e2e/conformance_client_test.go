@@ -80,13 +80,7 @@ func (s *specimen) holds(want ...string) {
 	s.Helper()
 	var got []string
 	s.must(s.client.Scan(s.Context(), s.name, s.shape().Columns, starrocks.Filter{}, func(row change.Row) error {
-		values := make([]string, len(row))
-		for i, value := range row {
-			if values[i] = string(value); value == nil {
-				values[i] = "NULL"
-			}
-		}
-		got = append(got, strings.Join(values, " | "))
+		got = append(got, testbed.Line(row))
 		return nil
 	}))
 	if slices.Sort(got); !slices.Equal(got, want) {

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,25 +14,23 @@ import (
 // A player carries out a case, one step at a time.
 type player struct {
 	step
-	t           *testing.T
-	bed         *testbed.Bed
-	session     string
-	marks       map[string]int64 // Rows loaded into each table at its last @mark.
-	endsUnequal bool
+	t            *testing.T
+	bed          *testbed.Bed
+	marks        map[string]int64 // Rows loaded into each table at its last @mark.
+	noFinalCheck bool
 }
 
 // directives are described in README.md. Those that do nothing here are read by needs.
 var directives = map[string]func(*player){
-	"":         func(p *player) { p.bed.ExecIn(p.session, p.text()) },
+	"":         func(p *player) { p.bed.Exec(p.text()) },
 	"requires": func(*player) {},
 	"server":   func(*player) {},
 	"pipeline": func(p *player) { p.bed.Configure(p.args + "\n" + p.text()) },
 	"prepare":  func(p *player) { p.bed.Prepare() },
-	"session":  func(p *player) { p.session = p.words(1)[0] },
 	"sink":     func(p *player) { p.bed.ExecSink(p.args + "\n" + p.text()) },
 
 	"start":    func(p *player) { p.bed.Start() },
-	"stop":     func(p *player) { p.bed.Stop() },
+	"stop":     (*player).stop,
 	"kill":     func(p *player) { p.bed.Kill() },
 	"freeze":   func(p *player) { p.bed.Freeze() },
 	"thaw":     func(p *player) { p.bed.Thaw() },
@@ -53,13 +50,7 @@ var directives = map[string]func(*player){
 	"sink-returns":   func(p *player) { p.bed.SinkReturns(p.args, p.body...) },
 	"mark":           func(p *player) { p.marks[p.args] = p.bed.Loaded(p.args) },
 	"loaded":         (*player).loaded,
-	"no-final-check": func(p *player) { p.endsUnequal = true },
-}
-
-func (p *player) must(err error) {
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	"no-final-check": func(p *player) { p.noFinalCheck = true },
 }
 
 func (p *player) words(least int) []string {
@@ -72,7 +63,7 @@ func (p *player) words(least int) []string {
 
 func (p *player) number(text string) int {
 	n, err := strconv.Atoi(text)
-	p.must(err)
+	p.bed.Must(err)
 	return n
 }
 
@@ -84,21 +75,19 @@ func choose[T any](p *player, word string, choices map[string]T) T {
 	return choice
 }
 
+// stop waits for the slot too, so that a verb that follows finds no process running.
+func (p *player) stop() {
+	p.bed.Stop()
+	p.bed.SlotFree()
+}
+
 func (p *player) run() {
 	words := p.words(2)
-	result := p.bed.Command(words[1], strings.Fields(p.bed.Expand(p.args))[2:]...)
-	output := result.Stdout + result.Stderr
-	if want := p.number(words[0]); result.Code != want {
-		p.t.Fatalf("walrock %s exited with %d, not %d:\n%s", words[1], result.Code, want, output)
-	}
-	p.must(p.bed.Contains("the output", output, p.body))
+	p.bed.Prints(p.number(words[0]), strings.Join(words[1:], " "), p.body...)
 }
 
 func (p *player) postgres() {
-	server := p.bed.Postgres
-	p.must(choose(p, p.args, map[string]func() error{
-		"stop": server.Stop, "crash": server.Crash, "start": server.Start, "restart": server.Restart,
-	})())
+	p.bed.Must(choose(p, p.args, map[string]func() error{"restart": p.bed.Postgres.Restart})())
 }
 
 func (p *player) link() {
@@ -110,13 +99,13 @@ func (p *player) link() {
 			link.Delay(delay)
 			continue
 		}
-		choose(p, words[1], map[string]func(){"cut": link.Cut, "down": link.Down, "stall": link.Stall, "heal": link.Heal})()
+		choose(p, words[1], map[string]func(){"cut": link.Cut, "down": link.Down, "heal": link.Heal})()
 	}
 }
 
 func (p *player) zone() {
-	zone, err := time.LoadLocation(cmp.Or(p.args, "UTC"))
-	p.must(err)
+	zone, err := time.LoadLocation(p.words(1)[0])
+	p.bed.Must(err)
 	p.bed.Configure("pipeline: {local-time-zone: " + zone.String() + "}")
 	p.bed.InZone(zone)
 }

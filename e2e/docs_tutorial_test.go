@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"walrock/examples"
@@ -102,13 +101,6 @@ type tutorialReader struct {
 	bed *testbed.Bed
 }
 
-func (r tutorialReader) must(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-}
-
 // sql runs a block on the server that its first line names.
 func (r tutorialReader) sql(block string) string {
 	server, script, _ := strings.Cut(block, "\n")
@@ -117,15 +109,12 @@ func (r tutorialReader) sql(block string) string {
 	for _, statement := range testbed.Statements(script) {
 		switch {
 		case onPostgres:
-			r.must(r.bed.Postgres.Exec(r.t.Context(), database, statement))
+			r.bed.Must(r.bed.Postgres.Exec(r.t.Context(), database, statement))
 		case server == "-- StarRocks":
 			rows, err := compare.SinkRows(r.t.Context(), r.bed.Sink.Admin, statement)
-			r.must(err)
+			r.bed.Must(err)
 			for _, row := range rows {
-				for _, value := range row {
-					printed.WriteString("| " + string(value) + " ")
-				}
-				printed.WriteString("|\n")
+				printed.WriteString("| " + testbed.Line(row) + " |\n")
 			}
 		default:
 			r.t.Fatalf("this block names no server:\n%s", block)
@@ -157,9 +146,7 @@ func (r tutorialReader) shell(block string) string {
 }
 
 func (r tutorialReader) interrupt() {
-	r.must(r.bed.Process.Stop(syscall.SIGINT))
-	r.bed.Process = nil
-	// PostgreSQL frees the slot sooner than a person can type, but not always sooner than a test.
-	r.bed.SourceReturns("SELECT active FROM pg_replication_slots", "f")
-	r.must(r.bed.Session("compare").Close(r.t.Context())) // It would bar DROP DATABASE.
+	r.bed.Interrupt()
+	r.bed.SlotFree()
+	r.bed.Must(r.bed.Session("compare").Close(r.t.Context())) // It would bar DROP DATABASE.
 }

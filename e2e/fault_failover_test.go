@@ -8,19 +8,6 @@ import (
 	"walrock/internal/testbed/pgtest"
 )
 
-// keepServer closes a server when the test ends.
-func keepServer(t *testing.T, server *pgtest.Server, err error) *pgtest.Server {
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := server.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return server
-}
-
 // moveToServer crashes the bed's PostgreSQL, and starts walrock again on another.
 func moveToServer(bed *testbed.Bed, server *pgtest.Server) {
 	bed.Must(bed.Postgres.Crash())
@@ -32,13 +19,12 @@ func moveToServer(bed *testbed.Bed, server *pgtest.Server) {
 
 func TestFaultFailoverWithSyncedSlot(t *testing.T) {
 	t.Parallel()
-	if major := pgtest.Shared(t).Major; major < 17 {
-		testbed.Note("left out on PostgreSQL %d, since it needs 17: %s", major, t.Name())
+	if leftOut(t, t.Name(), 17) {
 		return
 	}
 	bed := startOneRow(t, testbed.Options{Server: &pgtest.Options{}})
 	standby, err := bed.Postgres.Standby(t.Context(), map[string]string{"primary_slot_name": "standby", "hot_standby_feedback": "on"})
-	keepServer(t, standby, err)
+	pgtest.Keep(t, standby, err)
 	bed.Exec("ALTER SYSTEM SET synchronized_standby_slots = 'standby';\nSELECT pg_reload_conf();\nINSERT INTO t SELECT generate_series(2, 1000);")
 	bed.Equal()
 	bed.Stop()
@@ -71,11 +57,11 @@ func TestFaultLostHistoryHaltsUntilResync(t *testing.T) {
 	for name, branch := range map[string]func(*testing.T, *pgtest.Server) *pgtest.Server{
 		"restored clone": func(t *testing.T, primary *pgtest.Server) *pgtest.Server {
 			clone, err := primary.Clone(t.Context())
-			return keepServer(t, clone, err)
+			return pgtest.Keep(t, clone, err)
 		},
 		"lossy failover": func(t *testing.T, primary *pgtest.Server) *pgtest.Server {
 			standby, err := primary.Standby(t.Context(), map[string]string{"primary_slot_name": "standby"})
-			if err := keepServer(t, standby, err).Promote(); err != nil {
+			if err := pgtest.Keep(t, standby, err).Promote(); err != nil {
 				t.Fatal(err)
 			}
 			// Its position passes the saved one, so only the timeline tells.

@@ -71,7 +71,7 @@ func TestFaultWriterOpenWhenTableIsPublished(t *testing.T) {
 	bed.Exec("CREATE TABLE t (id int PRIMARY KEY); GRANT SELECT ON t TO ${user}; INSERT INTO t VALUES (1);")
 	bed.ExecIn("writer", "BEGIN;\nINSERT INTO t VALUES (2);")
 	bed.Exec("ALTER PUBLICATION flink_pub ADD TABLE t;")
-	awaitAnyLog(bed, "waiting for the open transaction", bed.Expand(`caught up" table=${sink}.t`))
+	bed.Logs("waiting for the open transaction")
 	bed.ExecIn("writer", "COMMIT;")
 	bed.Equal()
 }
@@ -89,10 +89,7 @@ func TestFaultLaggingStreamOverFreshCopy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			bed := testbed.New(t, testbed.Options{Server: &pgtest.Options{}})
-			bed.Exec("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 1);")
-			bed.Start()
-			bed.Equal()
+			bed := startOneRow(t, testbed.Options{Server: &pgtest.Options{}})
 			signalWalsender := bed.Suspend("walsender")
 			bed.Exec(script)
 			time.Sleep(5 * chanceToErr) // The catalog is read every three seconds.
@@ -147,9 +144,7 @@ func TestFaultKilledAfterStepBeforeNextSave(t *testing.T) {
 			process := bed.Start()
 			bed.Equal()
 			// A save that walrock does not wait for is still on its way at the kill.
-			bed.Sink.Simulator.OnLoad(testbed.AtStage(starsim.Arrived, func(starsim.Load) starsim.LoadFault {
-				return starsim.LoadFault{Delay: chanceToErr / 2}
-			}))
+			bed.DelayLoads(starsim.Arrived, chanceToErr/2, func(starsim.Load) bool { return true })
 			var renames atomic.Int64
 			bed.Sink.Simulator.OnStatement(func(s starsim.Statement) starsim.StatementFault {
 				if s.Executed && s.Err == nil && strings.Contains(s.SQL, "RENAME COLUMN") && renames.Add(1) == fatal {

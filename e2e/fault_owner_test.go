@@ -10,16 +10,6 @@ import (
 	"walrock/internal/testbed"
 )
 
-// startOneRow returns a bed whose table t is live, with the row (1, 0).
-func startOneRow(t *testing.T, options testbed.Options) *testbed.Bed {
-	options.Simulator = &starsim.Options{}
-	bed := testbed.New(t, options)
-	bed.Exec("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0);")
-	bed.Start()
-	bed.Equal()
-	return bed
-}
-
 func holdOldValue(bed *testbed.Bed, stage starsim.Stage) *testbed.HeldLoad {
 	old := bed.HoldLoad(stage, loadOfTable("t"))
 	bed.Exec("UPDATE t SET n = 1;")

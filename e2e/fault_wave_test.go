@@ -12,17 +12,8 @@ import (
 	"walrock/internal/testbed/pgtest"
 )
 
-const (
-	// waveLength is a little more than the time after which a wave begins no new range.
-	waveLength = 3200 * time.Millisecond
-	// chanceToErr is given to walrock to do a wrong thing, where nothing shows that it has refrained.
-	// On a slow machine that blunts a test, but cannot fail it.
-	chanceToErr = time.Second
-)
-
-func loadOfTable(table string) func(starsim.Load) bool {
-	return func(load starsim.Load) bool { return load.Table == table }
-}
+// waveLength is a little more than the time after which a wave begins no new range.
+const waveLength = 3200 * time.Millisecond
 
 // stopBetweenWaves starts a copy of t that takes two waves, and holds a load of changes that comes between them.
 // Rows up to 1000 are in the first wave, and those from 2200 to 2400 in the second.
@@ -36,12 +27,11 @@ func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *test
 		INSERT INTO t SELECT g, 0, repeat('p', 500), CASE WHEN g <= 22 OR g = 2300 THEN repeat('x', 900000) END FROM generate_series(1, 2400) g;
 		ALTER TABLE t SET (fillfactor = 100);`)
 	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
-	bed.Start()
+	page := startWithPage(bed)
 	wave.Await()
-	time.Sleep(waveLength)
 	bed.Exec("UPDATE t SET pad = 'between' WHERE id = 100;")
-	bed.Sent()
-	time.Sleep(chanceToErr) // Nothing shows from outside that walrock has read what was sent.
+	awaitQueuedCommit(bed, page)
+	time.Sleep(waveLength)
 	between := bed.HoldLoad(starsim.BeforeCommit, func(load starsim.Load) bool { return strings.Contains(string(load.Body), `"between"`) })
 	wave.Release()
 	between.Await()
@@ -54,18 +44,6 @@ func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *test
 func streamFirstChange(bed *testbed.Bed, sql string) {
 	bed.Exec(sql)
 	bed.Equal()
-}
-
-// awaitAnyLog waits until walrock has printed one of the fragments.
-func awaitAnyLog(bed *testbed.Bed, fragments ...string) {
-	bed.Until("the log has one of: "+strings.Join(fragments, ", "), func() bool {
-		for _, fragment := range fragments {
-			if strings.Contains(bed.Process.Output(), fragment) {
-				return true
-			}
-		}
-		return false
-	})
 }
 
 func TestFaultChangeDuringSlowWave(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -81,29 +80,11 @@ func startFlink(t *testing.T, bed *testbed.Bed) *proc.Process {
 	return flink
 }
 
-// keepWriting changes the tables until stop is called, which returns the number of transactions.
-func keepWriting(t *testing.T, bed *testbed.Bed, seed uint64) (stop func() int) {
-	conn, random := bed.Session("writer"), rand.New(rand.NewPCG(seed, 0))
-	ctx, cancel := context.WithCancel(t.Context())
-	count := make(chan int, 1)
-	go func() {
-		n := 0
-		for ; ctx.Err() == nil; n++ {
-			statement := fmt.Sprintf("SELECT put(%d, %d), take(%d)", random.IntN(6000), random.IntN(1e6), random.IntN(12000))
-			if _, err := conn.Exec(context.WithoutCancel(ctx), statement); err != nil {
-				t.Error(err)
-				break
-			}
-			time.Sleep(20 * time.Millisecond)
-		}
-		count <- n
-	}()
-	stop = sync.OnceValue(func() int {
-		cancel()
-		return <-count
+func writeFlinkTables(t *testing.T, bed *testbed.Bed, seed uint64) (stop func() int) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	return keepWriting(t, bed, 20*time.Millisecond, func(int) string {
+		return fmt.Sprintf("SELECT put(%d, %d), take(%d)", random.IntN(6000), random.IntN(1e6), random.IntN(12000))
 	})
-	t.Cleanup(func() { stop() })
-	return stop
 }
 
 // TestRealFlink hands a pipeline from Flink CDC to walrock, back, and over again, under writes. It needs a JDK:
@@ -144,7 +125,7 @@ func TestRealFlink(t *testing.T) {
 		})
 	}
 
-	stop := keepWriting(t, bed, 1)
+	stop := writeFlinkTables(t, bed, 1)
 	flink := startFlink(t, bed)
 	awaitSlotMoving(flink)
 	flink.Kill()
@@ -166,7 +147,7 @@ func TestRealFlink(t *testing.T) {
 	if strings.Contains(walrock.Output(), "msg=copying") {
 		t.Error("walrock copied a table")
 	}
-	stop = keepWriting(t, bed, 2)
+	stop = writeFlinkTables(t, bed, 2)
 	bed.Acknowledged()
 	bed.Stop()
 	t.Logf("walrock's output:\n%s", walrock.Output())

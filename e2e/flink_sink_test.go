@@ -13,22 +13,11 @@ import (
 	"walrock/internal/starsim"
 	"walrock/internal/testbed"
 	"walrock/internal/testbed/compare"
-	"walrock/internal/testbed/proc"
 	"walrock/internal/testbed/proxy"
 )
 
 const oneRowTable = `CREATE TABLE t (id int PRIMARY KEY, note text);
 	INSERT INTO t VALUES (1, repeat('上海 ', 1000));`
-
-func startProxy(t *testing.T, target string) *proxy.Proxy {
-	t.Helper()
-	p, err := proxy.Start(target)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(p.Close)
-	return p
-}
 
 func TestFlinkLoadOptionsReachStarRocks(t *testing.T) {
 	t.Parallel()
@@ -82,8 +71,8 @@ func checkHeaders(t *testing.T, got http.Header, want map[string]string) {
 func TestFlinkSeveralFrontEnds(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{Simulator: &starsim.Options{}})
-	query := []*proxy.Proxy{startProxy(t, bed.QueryAddr), startProxy(t, bed.QueryAddr)}
-	load := []*proxy.Proxy{startProxy(t, bed.LoadAddr), startProxy(t, bed.LoadAddr)}
+	query := []*proxy.Proxy{bed.NewProxy(bed.QueryAddr), bed.NewProxy(bed.QueryAddr)}
+	load := []*proxy.Proxy{bed.NewProxy(bed.LoadAddr), bed.NewProxy(bed.LoadAddr)}
 	bed.Configure(fmt.Sprintf("sink: {jdbc-url: 'jdbc:mysql://%s,%s', load-url: '%s;http://%s'}", query[0].Addr(), query[1].Addr(), load[0].Addr(), load[1].Addr()))
 	bed.Exec(oneRowTable)
 	query[0].Down()
@@ -104,7 +93,7 @@ func TestFlinkBackendOverride(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{Simulator: &starsim.Options{}})
 	own := bed.Sink.Simulator.BEAddr()
-	way := startProxy(t, own)
+	way := bed.NewProxy(own)
 	bed.Configure(fmt.Sprintf("sink: {walrock.backend-address: '%s=%s'}", own, way.Addr()))
 	bed.Exec(oneRowTable)
 	bed.Start()
@@ -128,14 +117,8 @@ func TestFlinkSecrets(t *testing.T) {
 		t.Fatal(err)
 	}
 	bed.Exec(oneRowTable)
-	if result := bed.Command("status"); result.Code != 2 || !strings.Contains(result.Stderr, "SOURCE_PASSWORD") {
-		t.Errorf("with the variable unset: %+v", result)
-	}
-	p, err := proc.Start("env", "SOURCE_PASSWORD="+testbed.Passwords[0], bed.Walrock.Binary, "run", bed.Walrock.File, "--listen", "off")
-	if err != nil {
-		t.Fatal(err)
-	}
-	bed.Watch(p)
+	bed.Prints(2, "status", "SOURCE_PASSWORD")
+	bed.Launch("env", "SOURCE_PASSWORD="+testbed.Passwords[0], bed.Walrock.Binary, "run", bed.Walrock.File, "--listen", "off")
 	bed.SinkReturns("SELECT id FROM t", "1")
 	bed.Stop()
 }

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"context"
-	"fmt"
 	"testing"
 
 	"walrock/internal/testbed"
@@ -26,27 +24,4 @@ func TestHistoryOutlastsAChangeOfKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	bed.SinkReturns("SELECT id FROM `"+old+"` WHERE id < 3 ORDER BY id", "1", "2")
-}
-
-func TestATableThatIsDescribedAnewAllTheTimeStillFlows(t *testing.T) {
-	t.Parallel()
-	bed := testbed.New(t, testbed.Options{})
-	bed.Exec("CREATE TABLE t (id int PRIMARY KEY);")
-	bed.Start()
-	bed.Equal()
-	// Each ANALYZE makes PostgreSQL send the Relation again. The writes end only once rows have arrived.
-	conn, ended := bed.Session("writer"), make(chan error, 1)
-	writing, stop := context.WithCancel(t.Context())
-	go func() {
-		var err error
-		for id := 1; err == nil && writing.Err() == nil; id++ {
-			_, err = conn.Exec(context.Background(), fmt.Sprintf("INSERT INTO t VALUES (%d); ANALYZE t; SELECT pg_sleep(0.002)", id))
-		}
-		ended <- err
-	}()
-	bed.SinkReturns("SELECT count(*) > 300 FROM t", "1")
-	if stop(); <-ended != nil {
-		t.Fatal("the writer failed")
-	}
-	bed.Equal()
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -8,41 +9,20 @@ import (
 	"walrock/internal/testbed"
 )
 
-// watchRowCount reads a sink table until stop is called, which says if it ever had fewer rows than least.
-func watchRowCount(bed *testbed.Bed, table string, least int) (stop func() error) {
-	stopped, result := make(chan struct{}), make(chan error, 1)
-	go func() {
-		for {
-			var rows int
-			err := bed.SinkDB.QueryRow("SELECT count(*) FROM " + table).Scan(&rows)
-			if err == nil && rows < least {
-				err = fmt.Errorf("a reader saw %d rows in %s, which should never have fewer than %d", rows, table, least)
-			}
-			select {
-			case <-stopped:
-			case <-time.After(time.Millisecond):
-				if err == nil {
-					continue
-				}
-			}
-			result <- err
-			return
-		}
-	}()
-	return func() error {
-		close(stopped)
-		return <-result
-	}
-}
-
 func TestSchemaReadersNeverMissRows(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{})
 	bed.Exec(tableToMigrate)
 	bed.Start()
 	bed.Equal()
-	stop := watchRowCount(bed, "t", 99)
-	defer func() { bed.Must(stop()) }()
+	stop := repeat(t, time.Millisecond, func(ctx context.Context, _ int) error {
+		var rows int
+		err := bed.SinkDB.QueryRowContext(ctx, "SELECT count(*) FROM t").Scan(&rows)
+		if err == nil && rows < 99 {
+			err = fmt.Errorf("a reader saw %d rows, and the source never had fewer than 99", rows)
+		}
+		return err
+	})
 
 	// Damage that nothing but a resync can notice.
 	bed.ExecSink(`INSERT INTO t (id, a) VALUES (1, 'wrong'), (1000, 'extra');
@@ -53,7 +33,8 @@ func TestSchemaReadersNeverMissRows(t *testing.T) {
 		bed.Exec(migrationsByStep[migration] + "\nINSERT INTO t (id) VALUES (1);")
 		bed.Equal()
 	}
-	bed.Resync("--all", "--prune")
+	bed.Prints(0, "resync --all --prune", "1 table copied again")
 	bed.Equal()
+	stop()
 	bed.Stop()
 }

@@ -3,10 +3,12 @@ package e2e
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"walrock/internal/starsim"
 	"walrock/internal/testbed"
@@ -104,7 +106,7 @@ func migrationDone(ctx context.Context, bed *testbed.Bed) error {
 // The migration commits while rows of the old shape are on their way to the sink.
 func TestSchemaChangeDuringCopy(t *testing.T) {
 	eachMigration(t, func(_ *testing.T, bed *testbed.Bed, migration string) {
-		held := bed.HoldLoad(starsim.BeforeCommit, func(load starsim.Load) bool { return load.Table == "t" })
+		held := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
 		bed.Start()
 		held.Await()
 		// The copy may hold its lock until the load ends, so the migration is either done or next in line.
@@ -148,4 +150,14 @@ func TestSchemaSlowAlterHoldsUpNoOtherTable(t *testing.T) {
 	release()
 	bed.Equal()
 	bed.Stop()
+}
+
+// Each ANALYZE makes PostgreSQL send the Relation again. The writes end only once rows have arrived.
+func TestSchemaTableDescribedAnewAllTheTimeStillFlows(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{})
+	stop := keepWriting(t, bed, 2*time.Millisecond, func(n int) string { return fmt.Sprintf("INSERT INTO t VALUES (-%d); ANALYZE t", n) })
+	bed.SinkReturns("SELECT count(*) > 300 FROM t", "1")
+	stop()
+	bed.Equal()
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -25,31 +24,12 @@ func shardedBed(t *testing.T) *testbed.Bed {
 	return bed
 }
 
-// writeAround inserts, changes and deletes rows in every table until the returned function is called.
+// writeAround inserts and deletes rows in every table until the returned function is called.
 // Most rows are written only once, so a lost change stays lost.
-func writeAround(t *testing.T, bed *testbed.Bed) (stop func()) {
-	t.Helper()
-	conn, done, stopped := bed.Session("writer"), make(chan error, 1), make(chan struct{})
-	go func() {
-		var err error
-		for n := 1; err == nil; n++ {
-			select {
-			case <-stopped:
-				done <- nil
-				return
-			case <-time.After(10 * time.Millisecond):
-			}
-			_, err = conn.Exec(context.Background(), fmt.Sprintf("INSERT INTO t%d VALUES (-%d, 1); DELETE FROM t%[1]d WHERE id = -%[3]d AND id %% 5 = 0",
-				n%shardedTables, n, max(n-10*shardedTables, 0)))
-		}
-		done <- err
-	}()
-	return func() {
-		close(stopped)
-		if err := <-done; err != nil {
-			t.Fatal(err)
-		}
-	}
+func writeAround(t *testing.T, bed *testbed.Bed) (stop func() int) {
+	return keepWriting(t, bed, 10*time.Millisecond, func(n int) string {
+		return fmt.Sprintf("INSERT INTO t%d VALUES (-%d, 1); DELETE FROM t%[1]d WHERE id = -%[3]d AND id %% 5 = 0", n%shardedTables, n, max(n-10*shardedTables, 0))
+	})
 }
 
 func startShards(bed *testbed.Bed, count int) (processes []*proc.Process) {
@@ -85,13 +65,9 @@ func TestChangingTheNumberOfShardsUnderWrites(t *testing.T) {
 	}
 	stop()
 	bed.Equal()
-	var version int
-	if err := bed.Session("main").QueryRow(context.Background(), "SELECT current_setting('server_version_num')::int").Scan(&version); err != nil {
-		t.Fatal(err)
-	}
 	for i := range shardedTables {
-		if loaded, copiesSlots := bed.Loaded(fmt.Sprint("t", i)), version >= 120000; (loaded < 2*5000) != copiesSlots {
-			t.Errorf("t%d was loaded with %d rows, on PostgreSQL %d", i, loaded, version)
+		if loaded, copiesSlots := bed.Loaded(fmt.Sprint("t", i)), bed.Postgres.Major >= 12; (loaded < 2*5000) != copiesSlots {
+			t.Errorf("t%d was loaded with %d rows, on PostgreSQL %d", i, loaded, bed.Postgres.Major)
 		}
 	}
 	bed.SinkReturns("SELECT DISTINCT slot FROM _walrock_state", "${slot}")
@@ -117,4 +93,38 @@ func TestAShardsStandbyTakesOverUnderWrites(t *testing.T) {
 	bed.Logs("msg=streaming")
 	stop()
 	bed.Equal()
+}
+
+func TestVerbsCoverAllShards(t *testing.T) {
+	t.Parallel()
+	const tables = 24 // so many that each shard surely has some, whatever the database is called
+	bed := testbed.New(t, testbed.Options{})
+	bed.Prepare()
+	bed.Configure("source: {debezium.publication.name: own_pub}")
+	bed.Exec("GRANT CREATE ON DATABASE ${db} TO ${user};")
+	for i := range tables {
+		bed.Exec(fmt.Sprintf("CREATE TABLE t%d (id int PRIMARY KEY); INSERT INTO t%[1]d VALUES (1); ALTER TABLE t%[1]d OWNER TO ${user};", i))
+	}
+	first := bed.Start("--shard", "0/2")
+	bed.Logs("streaming")
+	bed.Prints(0, "wait --shard 0/2")
+	bed.Prints(0, "status", "${slot}_1of2: does not exist", "its copy has not begun")
+	bed.Start("--shard", "1/2")
+	bed.Logs("streaming")
+	bed.Prints(0, "wait", "24 tables up to date")
+	bed.Prints(0, "status", "${slot}_0of2: running", "${slot}_1of2: running", "24 live")
+	for i := range tables {
+		bed.ExecSink(fmt.Sprintf("DELETE FROM t%d WHERE id = 1;", i))
+	}
+	bed.Prints(0, "resync --all", "24 tables copied again")
+	bed.Prints(0, "verify", "24 equal")
+	bed.Prints(2, "status --shard 2/2", "there is no shard 2/2")
+
+	bed.Stop()
+	bed.Prints(1, "teardown --yes", "a process holds slot ${slot}_0of2")
+	first.Kill()
+	bed.SourceReturns("SELECT active FROM pg_replication_slots WHERE database = current_database()", "f", "f")
+	bed.Prints(0, "teardown --yes --shard 1/2", "Dropped slot ${slot}_1of2", "Left: publication own_pub")
+	bed.Prints(0, "teardown --yes", "Dropped slot ${slot}_0of2", "Dropped publication own_pub")
+	bed.SourceReturns("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()", "0")
 }

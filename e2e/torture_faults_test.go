@@ -4,7 +4,6 @@ import (
 	"math"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"walrock/internal/starsim"
@@ -17,7 +16,7 @@ var tortureFaults = map[string]func(*torture){
 	"walrock killed":           func(r *torture) { r.restartWalrock(r.Kill) },
 	"walrock killed mid-copy":  func(r *torture) { r.inCopy(func() { r.restartWalrock(r.Kill) }) },
 	"walrock killed mid-load":  (*torture).killMidLoad,
-	"walrock terminated":       (*torture).terminate,
+	"walrock terminated":       func(r *torture) { r.restartWalrock(r.Stop) },
 	"walrock frozen":           (*torture).freeze,
 	"walrock frozen mid-copy":  func(r *torture) { r.inCopy(r.freeze) },
 	"walrock frozen, replaced": (*torture).replaceFrozen,
@@ -81,11 +80,6 @@ func (r *torture) restartWalrock(end func()) {
 		r.pause(300 * time.Millisecond)
 		r.Start()
 	})
-}
-
-func (r *torture) terminate() {
-	r.Logs("streaming") // Before that, it may not yet be handling signals.
-	r.restartWalrock(func() { r.Must(r.Process.Stop(syscall.SIGTERM)) })
 }
 
 func (r *torture) freeze() {

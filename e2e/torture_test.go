@@ -141,8 +141,6 @@ func (r *torture) upTo(most time.Duration) time.Duration {
 
 func (r *torture) pause(most time.Duration) { time.Sleep(r.upTo(most)) }
 
-func anyOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
-
 // tortureCounts sums what all beds have done, by group and kind.
 type tortureCounts struct {
 	mu     sync.Mutex

@@ -19,7 +19,7 @@ func TestTutorial(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bed := testbed.New(t, testbed.Options{Tutorial: true})
 			bed.Exec(script)
-			bed.SourceReturns("SELECT relreplident FROM pg_class WHERE relname = 'orders'", name[:1])
+			bed.SourceReturns("SELECT relreplident FROM pg_class WHERE relname = 'orders'", name[:1]) // d or f
 			bed.Start()
 			bed.Equal()
 			bed.Exec(`INSERT INTO orders (order_id, customer, amount, status) VALUES (5, 'dave', 42.00, 'new');
@@ -32,7 +32,7 @@ func TestTutorial(t *testing.T) {
 			checkTutorialStatus(t, bed.Status(), true)
 
 			bed.Stop()
-			bed.SourceReturns("SELECT active FROM pg_replication_slots", "f")
+			bed.SlotFree()
 			checkTutorialStatus(t, bed.Status(), false)
 		})
 	}

@@ -16,7 +16,7 @@ func TestExitCodes(t *testing.T) {
 	}{
 		{"version", "walrock", 0},
 		{"--help", "status", 0},
-		{"run", "", 2},
+		{"run", "give a pipeline file", 2},
 		{"run absent.yaml", "absent.yaml", 2},
 		{"status absent.yaml --no-such-flag", "no-such-flag", 2},
 	} {
@@ -24,7 +24,7 @@ func TestExitCodes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if code := p.ExitCode(); code != c.code || p.Output() == "" || !strings.Contains(p.Output(), c.output) {
+		if code := p.ExitCode(); code != c.code || !strings.Contains(p.Output(), c.output) {
 			t.Errorf("walrock %s should exit with %d and say %q; it exited with %d:\n%s", c.args, c.code, c.output, code, p.Output())
 		}
 	}
@@ -34,12 +34,7 @@ func TestFileAloneMeansRun(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, testbed.Options{})
 	bed.Exec("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1);")
-	bed.Prepare()
-	p, err := proc.Start(bed.Walrock.Binary, bed.Walrock.File, "--listen", "off")
-	if err != nil {
-		t.Fatal(err)
-	}
-	bed.Watch(p)
+	bed.Launch(bed.Walrock.Binary, bed.Walrock.File, "--listen", "off")
 	bed.Equal()
 	bed.Stop()
 }

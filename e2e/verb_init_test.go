@@ -36,14 +36,14 @@ func TestInitFileAndSQLWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	bed.WriteFile(strings.NewReplacer("${env:WALROCK_SOURCE_PASSWORD}", "source-secret", "${env:WALROCK_SINK_PASSWORD}", "sink-secret", "# table.create", "table.create").Replace(string(file)))
-	wantOutput(t, bed, 0, "check", "Ready to run", "made.Order lines")
+	bed.Prints(0, "check", "Ready to run", "made.Order lines")
 
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer taken.Close()
-	wantOutput(t, bed, 1, "run --listen "+taken.Addr().String(), "give --listen another address")
+	bed.Prints(1, "run --listen "+taken.Addr().String(), "give --listen another address")
 	process := bed.Start("--log-format", "json", "--listen", "127.0.0.1:0")
 	bed.Logs(`"sink":"made.Order lines"`, `"url":"http://127.0.0.1:`)
 	bed.SinkReturns("SELECT id FROM made.`Order lines`", "1")

@@ -1,12 +1,10 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"math/rand"
+	"math/rand/v2"
 	"reflect"
-	"sync"
 	"testing"
 	"time"
 
@@ -34,37 +32,18 @@ func TestVerifyUnderWrites(t *testing.T) {
 		UPDATE computed SET n = -1 WHERE k = 1800;
 		DELETE FROM computed WHERE k = 1802;
 		INSERT INTO computed (k) VALUES (-4);`)
-	bed.Sink.Simulator.OnLoad(func(load starsim.Load) (fault starsim.LoadFault) {
-		if load.Stage == starsim.BeforeCommit && load.Table != "_walrock_state" {
-			fault.Delay = 400 * time.Millisecond
-		}
-		return fault
+	bed.DelayLoads(starsim.BeforeCommit, 400*time.Millisecond, func(load starsim.Load) bool { return load.Table != "_walrock_state" })
+	random := rand.New(rand.NewPCG(1, 0))
+	keepWriting(t, bed, 2*time.Millisecond, func(n int) string {
+		table := tables[n%2]
+		return anyOf(random,
+			fmt.Sprintf("UPDATE %s SET n = n + 1 WHERE id = %d", table, 1+random.IntN(3)),
+			fmt.Sprintf("UPDATE %s SET n = 1 - n WHERE id = %d", table, 10+random.IntN(10)),
+			fmt.Sprintf("UPDATE %s SET n = n + 1, pad = repeat('y', %d) WHERE id = %d", table, random.IntN(1500), 100+random.IntN(700)),
+			fmt.Sprintf("INSERT INTO %s VALUES (%d, 0) ON CONFLICT DO NOTHING", table, 2000+random.IntN(40)),
+			fmt.Sprintf("DELETE FROM %s WHERE id = %d", table, 2000+random.IntN(40)))
 	})
-
-	writing, stop := context.WithCancel(t.Context())
-	var writer sync.WaitGroup
-	defer writer.Wait()
-	defer stop()
-	conn, random, started := bed.Session("writer"), rand.New(rand.NewSource(1)), make(chan struct{})
-	writer.Go(func() {
-		for i := 0; writing.Err() == nil; i++ {
-			if i == 100 {
-				close(started)
-			}
-			statement := []string{
-				fmt.Sprintf("UPDATE %%s SET n = n + 1 WHERE id = %d", 1+random.Intn(3)),
-				fmt.Sprintf("UPDATE %%s SET n = 1 - n WHERE id = %d", 10+random.Intn(10)),
-				fmt.Sprintf("UPDATE %%s SET n = n + 1, pad = repeat('y', %d) WHERE id = %d", random.Intn(1500), 100+random.Intn(700)),
-				fmt.Sprintf("INSERT INTO %%s VALUES (%d, 0) ON CONFLICT DO NOTHING", 2000+random.Intn(40)),
-				fmt.Sprintf("DELETE FROM %%s WHERE id = %d", 2000+random.Intn(40)),
-			}[random.Intn(5)]
-			if _, err := conn.Exec(t.Context(), fmt.Sprintf(statement, tables[i%2])); err != nil {
-				t.Error(err)
-			}
-			time.Sleep(2 * time.Millisecond)
-		}
-	})
-	<-started
+	bed.SourceReturns("SELECT sum(n) > 20 FROM plain", "t")
 
 	type keys struct{ Keys []string }
 	type table struct{ Missing, Extra, Different, Shared keys }

@@ -1,46 +1,11 @@
 package e2e
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
 	"walrock/internal/testbed"
 )
-
-// startWithPage starts walrock on a free port, and returns its page's address.
-func startWithPage(bed *testbed.Bed) (url string) {
-	process := bed.Start("--listen", "127.0.0.1:0")
-	bed.Await(func(context.Context) error {
-		found := regexp.MustCompile(`status page.* url=(\S+)\n`).FindStringSubmatch(process.Output())
-		if found == nil {
-			return errors.New("the page's address has not been logged")
-		}
-		url = found[1]
-		return nil
-	})
-	return url
-}
-
-// pageServes waits until the status line and body at url have each fragment, and returns them.
-func pageServes(bed *testbed.Bed, url string, fragments ...string) (text string) {
-	bed.Await(func(context.Context) error {
-		answer, err := http.Get(url)
-		if err != nil {
-			return err
-		}
-		defer answer.Body.Close()
-		body, err := io.ReadAll(answer.Body)
-		text = fmt.Sprintf("%s\n%s", answer.Status, body)
-		return errors.Join(err, bed.Contains(url, text, fragments))
-	})
-	return text
-}
 
 func TestPageMetricsAndProbesFollowThePipeline(t *testing.T) {
 	t.Parallel()

@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
-
-	"github.com/jackc/pgx/v5"
 
 	"walrock/internal/testbed/proc"
 )
@@ -26,76 +25,45 @@ func (b *Bed) WriteFile(text string) {
 	b.Must(os.WriteFile(b.Walrock.File, []byte(b.Expand(text)), 0o600))
 }
 
-// Session returns the superuser's connection of that name, which is opened again if it has been lost.
-func (b *Bed) Session(name string) *pgx.Conn {
-	b.t.Helper()
-	conn, err := b.session(b.t.Context(), name)
-	b.Must(err)
-	return conn
-}
-
-func (b *Bed) session(ctx context.Context, name string) (*pgx.Conn, error) {
-	if conn := b.sessions[name]; conn != nil {
-		// Losing an open transaction must fail the test, so only an idle session is replaced.
-		if !conn.IsClosed() && (conn.PgConn().TxStatus() != 'I' || conn.Ping(ctx) == nil) {
-			return conn, nil
-		}
-		_ = conn.Close(ctx) // It is lost already.
-	}
-	conn, err := b.Connect(ctx)
-	if err == nil {
-		b.sessions[name] = conn
-	}
-	return conn, err
-}
-
-// Exec runs a script in PostgreSQL, as [ExecScript] does, in the session "main".
-func (b *Bed) Exec(script string) {
-	b.t.Helper()
-	b.ExecIn("main", script)
-}
-
-// ExecIn is Exec in another session.
-func (b *Bed) ExecIn(session, script string) {
-	b.t.Helper()
-	conn := b.Session(session)
-	ctx, cancel := context.WithTimeout(b.t.Context(), b.Patience)
-	defer cancel()
-	b.Must(ExecScript(ctx, conn, b.Expand(script)))
-}
-
-// ExecSink runs a script in the sink database as its administrator.
-func (b *Bed) ExecSink(script string) {
-	b.t.Helper()
-	b.Must(execSink(b.t.Context(), b.SinkDB, Statements(b.Expand(script))...))
-}
-
-// Prepare calls [Site.Publish] the first time. Start and Command call it, so a test does only to undo some of it.
-func (b *Bed) Prepare() {
-	b.t.Helper()
-	if !b.prepared {
-		b.prepared = true
-		b.Must(b.Publish(b.t.Context()))
-	}
-}
-
 // Start starts walrock and does not wait. If one is running, it goes on, and the caller keeps its handle.
 func (b *Bed) Start(flags ...string) *proc.Process {
 	b.t.Helper()
 	b.Prepare()
-	p, err := b.Walrock.Run(flags...)
-	b.Must(err)
-	b.Watch(p)
-	return p
+	return b.watch(b.Walrock.Run(flags...))
 }
 
-// Watch takes charge of a walrock that the test has started in its own way.
-func (b *Bed) Watch(p *proc.Process) { b.Process, b.processes = p, append(b.processes, p) }
+// Launch is Start for a whole command line of the test's own.
+func (b *Bed) Launch(program string, args ...string) {
+	b.t.Helper()
+	b.Prepare()
+	b.watch(proc.Start(program, args...))
+}
+
+func (b *Bed) watch(p *proc.Process, err error) *proc.Process {
+	b.t.Helper()
+	b.Must(err)
+	b.Process, b.processes = p, append(b.processes, p)
+	return p
+}
 
 // Stop sends SIGTERM and wants exit code 0.
 func (b *Bed) Stop() {
 	b.t.Helper()
-	b.Must(b.running().Stop(syscall.SIGTERM))
+	b.stop(syscall.SIGTERM)
+}
+
+// Interrupt is Stop by SIGINT, as Ctrl-C sends it.
+func (b *Bed) Interrupt() {
+	b.t.Helper()
+	b.stop(syscall.SIGINT)
+}
+
+func (b *Bed) stop(signal os.Signal) {
+	b.t.Helper()
+	p := b.running()
+	// Until it has printed something, it may not yet be handling signals.
+	b.Until("walrock has begun", func() bool { return p.Output() != "" })
+	b.Must(p.Stop(signal))
 	b.Process = nil
 }
 
@@ -146,6 +114,18 @@ func (b *Bed) Command(verb string, args ...string) Result {
 	}
 	b.checkNoPassword(result.Stdout + result.Stderr)
 	return result
+}
+
+// Prints runs a verb with its arguments, and checks its exit code and that it has printed each fragment.
+func (b *Bed) Prints(code int, command string, fragments ...string) {
+	b.t.Helper()
+	words := strings.Fields(b.Expand(command))
+	result := b.Command(words[0], words[1:]...)
+	output := result.Stdout + result.Stderr
+	if result.Code != code {
+		b.t.Fatalf("walrock %s exited with %d, not %d:\n%s", command, result.Code, code, output)
+	}
+	b.Must(b.Contains("the output", output, fragments))
 }
 
 // Resync asks for tables to be copied again, and does not wait for that.

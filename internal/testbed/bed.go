@@ -79,7 +79,7 @@ func New(t testing.TB, options Options) *Bed {
 	}
 	b.Must(b.CreateRole(t.Context()))
 	if options.Proxies {
-		b.Links = Links{b.newProxy(b.SourceAddr), b.newProxy(b.QueryAddr), b.newProxy(b.LoadAddr), b.newProxy(b.Sink.Simulator.BEAddr())}
+		b.Links = Links{b.NewProxy(b.SourceAddr), b.NewProxy(b.QueryAddr), b.NewProxy(b.LoadAddr), b.NewProxy(b.Sink.Simulator.BEAddr())}
 		b.SourceAddr, b.QueryAddr, b.LoadAddr = b.Links.Source.Addr(), b.Links.Query.Addr(), b.Links.FrontEnd.Addr()
 		b.Configure("sink: {walrock.backend-address: '" + b.Links.BackEnd.Addr() + "'}")
 	}
@@ -119,7 +119,7 @@ func (b *Bed) newSource(options Options) (*pgtest.Server, Names) {
 func (b *Bed) newSink(options Options) *Sink {
 	open := func() (*Sink, error) { return Simulate(*cmp.Or(options.Simulator, &starsim.Options{})) }
 	switch {
-	case !RealSinkNamed():
+	case !realSinkNamed():
 	case options.Simulator != nil || options.Proxies:
 		Note("on the simulator, for its faults or counters: %s", b.t.Name())
 	default:
@@ -131,7 +131,8 @@ func (b *Bed) newSink(options Options) *Sink {
 	return sink
 }
 
-func (b *Bed) newProxy(target string) *proxy.Proxy {
+// NewProxy starts a proxy that lasts as long as the test.
+func (b *Bed) NewProxy(target string) *proxy.Proxy {
 	p, err := proxy.Start(target)
 	b.Must(err)
 	b.t.Cleanup(p.Close)

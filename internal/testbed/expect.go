@@ -100,13 +100,19 @@ func (b *Bed) Sent() {
 		WHERE pid = (SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}')`, "t")
 }
 
+// SlotFree waits until no process holds the slot. PostgreSQL lets go of it a moment after walrock has ended.
+func (b *Bed) SlotFree() {
+	b.t.Helper()
+	b.SourceReturns("SELECT active_pid FROM pg_replication_slots WHERE slot_name = '${slot}' AND active")
+}
+
 func (b *Bed) flushed() (position string) {
 	b.t.Helper()
 	b.Must(b.Session("compare").QueryRow(b.t.Context(), "SELECT pg_current_wal_flush_lsn()::text").Scan(&position))
 	return position
 }
 
-// SourceReturns waits until a query gives these rows in this order, each with its values as text joined by " | ".
+// SourceReturns waits until a query gives these rows in this order, each spelled as [Line] does.
 func (b *Bed) SourceReturns(query string, rows ...string) {
 	b.t.Helper()
 	b.Await(func(ctx context.Context) error {
@@ -128,16 +134,21 @@ func (b *Bed) SinkReturns(query string, rows ...string) {
 	})
 }
 
+// Line spells a row as the tests write it.
+func Line(row [][]byte) string {
+	values := make([]string, len(row))
+	for i, value := range row {
+		if values[i] = string(value); value == nil {
+			values[i] = "NULL"
+		}
+	}
+	return strings.Join(values, " | ")
+}
+
 func (b *Bed) checkRows(query string, rows [][][]byte, want []string) error {
 	var got []string
 	for _, row := range rows {
-		values := make([]string, len(row))
-		for i, value := range row {
-			if values[i] = string(value); value == nil {
-				values[i] = "NULL"
-			}
-		}
-		got = append(got, strings.Join(values, " | "))
+		got = append(got, Line(row))
 	}
 	if !slices.EqualFunc(got, want, func(got, want string) bool { return got == b.Expand(want) }) {
 		return fmt.Errorf("%s\n got: %s\nwant: %s", query, strings.Join(got, "\n      "), strings.Join(want, "\n      "))

@@ -22,6 +22,16 @@ func AtStage(stage starsim.Stage, hook func(starsim.Load) starsim.LoadFault) fun
 	}
 }
 
+// DelayLoads delays each load that matches, at a stage. It replaces the simulator's hook.
+func (b *Bed) DelayLoads(stage starsim.Stage, delay time.Duration, matches func(starsim.Load) bool) {
+	b.Sink.Simulator.OnLoad(AtStage(stage, func(load starsim.Load) (fault starsim.LoadFault) {
+		if matches(load) {
+			fault.Delay = delay
+		}
+		return fault
+	}))
+}
+
 // A HeldLoad is a load that the simulator keeps waiting.
 type HeldLoad struct {
 	// Release lets it go on. It may be called again.
@@ -51,7 +61,7 @@ func (h *HeldLoad) Await() {
 	h.bed.Until("a load is held", h.caught.Load)
 }
 
-// Depose ends the walsender that holds the slot, as its timeout would.
+// Depose ends the walsender that holds the slot, as its timeout would, and waits until the slot is free.
 func (b *Bed) Depose() {
 	b.t.Helper()
 	b.SourceReturns("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = '${slot}' AND active")

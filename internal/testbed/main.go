@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-// BinaryVariable names the environment variable that makes the tests use a given walrock instead of building one.
-const BinaryVariable = "WALROCK_BIN"
+// binaryVariable names the environment variable that makes the tests use a given walrock instead of building one.
+const binaryVariable = "WALROCK_BIN"
 
 var (
 	binary string
@@ -19,7 +19,7 @@ var (
 
 // Main is the whole TestMain of a package that uses [New]. It builds walrock once and runs the tests.
 func Main(m *testing.M) {
-	if binary = os.Getenv(BinaryVariable); binary == "" {
+	if binary = os.Getenv(binaryVariable); binary == "" {
 		dir, err := os.MkdirTemp("", "walrock-build-")
 		if err != nil {
 			panic(err)

@@ -12,9 +12,9 @@ import (
 	"walrock/internal/starsim"
 )
 
-// StarRocksVariable names the environment variable that points the tests at a real StarRocks. The account in it
+// starRocksVariable names the environment variable that points the tests at a real StarRocks. The account in it
 // creates and drops a database and a user for each test.
-const StarRocksVariable = "WALROCK_STARROCKS"
+const starRocksVariable = "WALROCK_STARROCKS"
 
 const starRocksForm = "mysql://USER[:PASSWORD]@HOST:9030?http=HOST:8030"
 
@@ -30,13 +30,13 @@ type Sink struct {
 	login *url.Userinfo
 }
 
-// RealSinkNamed reports whether the environment asks for a real StarRocks.
-func RealSinkNamed() bool { return os.Getenv(StarRocksVariable) != "" }
+// realSinkNamed reports whether the environment asks for a real StarRocks.
+func realSinkNamed() bool { return os.Getenv(starRocksVariable) != "" }
 
 func realSink() (*Sink, error) {
-	u, err := url.Parse(os.Getenv(StarRocksVariable))
+	u, err := url.Parse(os.Getenv(starRocksVariable))
 	if err != nil || u.Port() == "" || u.User == nil || u.Query().Get("http") == "" {
-		return nil, fmt.Errorf("%s must have the form %s", StarRocksVariable, starRocksForm) // The cause may quote a password.
+		return nil, fmt.Errorf("%s must have the form %s", starRocksVariable, starRocksForm) // The cause may quote a password.
 	}
 	sink := &Sink{QueryAddr: u.Host, LoadAddr: u.Query().Get("http"), login: u.User}
 	sink.Admin, err = sink.open("")

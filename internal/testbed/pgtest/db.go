@@ -26,6 +26,12 @@ func Shared(t testing.TB) *Server {
 func New(t testing.TB, options Options) *Server {
 	t.Helper()
 	s, err := Start(options)
+	return Keep(t, s, err)
+}
+
+// Keep takes what Start, Clone or Standby returned, and closes the server when the test ends.
+func Keep(t testing.TB, s *Server, err error) *Server {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -92,11 +92,9 @@ func TestRowsSurviveRestartCrashCloneAndFailover(t *testing.T) {
 	rows := func(on *Server) int { return Value[int](t, &DB{on, db.Name}, "SELECT count(*) FROM t") }
 
 	clone, err := s.Clone(t.Context())
-	must(t, err)
-	defer clone.Close()
+	Keep(t, clone, err)
 	standby, err := s.Standby(t.Context(), map[string]string{"primary_slot_name": "standby"})
-	must(t, err)
-	defer standby.Close()
+	Keep(t, standby, err)
 
 	db.Exec(t, "INSERT INTO t VALUES (2)")
 	eventually(t, "the standby has the row", func() bool { return rows(standby) == 2 })
