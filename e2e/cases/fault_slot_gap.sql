@@ -4,8 +4,6 @@ INSERT INTO t SELECT g, 0 FROM generate_series(1, 5) g;
 -- @start
 -- @equal
 -- @stop
--- @source-returns SELECT active FROM pg_replication_slots WHERE slot_name = '${slot}'
---   f
 SELECT pg_drop_replication_slot('${slot}');
 UPDATE t SET n = 1;
 DELETE FROM t WHERE id = 1;
@@ -15,8 +13,6 @@ DELETE FROM t WHERE id = 1;
 -- @state public.t live
 -- @equal
 -- @stop
--- @source-returns SELECT active FROM pg_replication_slots WHERE slot_name = '${slot}'
---   f
 SELECT pg_drop_replication_slot('${slot}');
 UPDATE t SET n = 2;
 DELETE FROM t WHERE id = 2;

@@ -19,7 +19,9 @@ COMMIT;
 --   pan, which the rule at
 -- @state public.excluded stopped
 --   pan, which the rule at
--- @sink-returns SELECT * FROM masked WHERE id = 1
+-- @logs msg=stopped table=${sink}.masked
+--   msg=stopped table=${sink}.excluded
+-- @sink-returns SELECT * FROM masked WHERE id = 1 OR card <> '***'
 --   1 | ***
 -- @sink-returns SELECT * FROM excluded WHERE id = 1
 --   1
@@ -44,8 +46,10 @@ ALTER TABLE log_2 RENAME TO archive;
 --   0
 -- Nor does a renamed table start afresh with nothing hidden.
 ALTER TABLE masked RENAME TO cards;
+INSERT INTO cards VALUES (3, '4111');
 -- @state public.cards stopped
 --   debezium.column.mask.with.3.chars
+-- @logs msg=stopped table=${sink}.cards
 -- @sink-returns SELECT count(*) FROM information_schema.tables WHERE table_schema = '${sink}' AND table_name = 'cards'
 --   0
 -- @no-final-check

@@ -1,4 +1,4 @@
--- A prune is not carried out later.
+-- A prune that finds no table to prune is spent, and a later copy keeps the soft-deleted rows.
 -- @pipeline transform: [{source-table: public.t, projection: '\*, __data_event_type__ AS op', converter-after-transform: SOFT_DELETE}]
 CREATE TABLE t (id int PRIMARY KEY, n int);
 INSERT INTO t VALUES (1, 1), (2, 2), (3, 3);

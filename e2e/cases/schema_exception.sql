@@ -12,6 +12,7 @@ DELETE FROM t WHERE id = 1;
 --   walrock resync
 INSERT INTO other VALUES (1);
 -- @equal
+-- @logs msg=stopped table=${sink}.t
 -- @sink-returns SELECT * FROM t ORDER BY id
 --   1 | 1
 --   2 | 2

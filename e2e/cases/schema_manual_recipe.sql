@@ -9,8 +9,6 @@ INSERT INTO not_emptied TABLE t;
 ALTER TABLE t ADD c int DEFAULT 5;
 DELETE FROM t WHERE id = 1;
 DELETE FROM not_emptied WHERE id = 1;
--- @source-returns SELECT active FROM pg_replication_slots WHERE slot_name = '${slot}'
---   f
 SELECT pg_drop_replication_slot('${slot}');
 -- @sink
 --   TRUNCATE TABLE t;

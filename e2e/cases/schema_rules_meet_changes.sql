@@ -37,6 +37,8 @@ COMMIT;
 -- @state public.hidden stopped
 --   private
 -- @state public.masked stopped
+-- @logs msg=stopped table=${sink}.hidden
+--   msg=stopped table=${sink}.masked
 -- @sink-returns SELECT count(*) FROM information_schema.columns WHERE table_schema = '${sink}' AND column_name = 'private'
 --   0
 ALTER TABLE listed RENAME m TO n;

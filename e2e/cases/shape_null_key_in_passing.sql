@@ -1,4 +1,4 @@
--- A key column that is filled in later in the same transaction.
+-- A NULL key that is filled in later in the same transaction sets no row aside.
 -- @pipeline transform: [{source-table: public.t, primary-keys: code}]
 CREATE TABLE t (id int PRIMARY KEY, code int UNIQUE);
 ALTER TABLE t REPLICA IDENTITY FULL;
@@ -8,6 +8,3 @@ BEGIN;
 INSERT INTO t VALUES (1, NULL);
 UPDATE t SET code = 10 WHERE id = 1;
 COMMIT;
--- @sink-returns SELECT count(*) FROM t
---   1
--- @no-final-check

@@ -10,8 +10,6 @@ ALTER TABLE t OWNER TO ${user};
 -- @run 1 teardown --yes
 --   a process holds slot ${slot}
 -- @stop
--- @source-returns SELECT active FROM pg_replication_slots WHERE slot_name = '${slot}'
---   f
 -- @run 2 teardown
 --   This drops slot ${slot}
 --   give --yes

@@ -15,7 +15,7 @@ INSERT INTO money VALUES (1, 'NaN');
 -- @run 0 wait t
 -- @run 1 status
 --   set aside: "id":1
---   running
+--   Slot ${slot}: running
 --   1 live, 1 differs, 1 gone
 UPDATE money SET amount = 1;
 -- @run 0 wait --json
