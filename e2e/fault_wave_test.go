@@ -21,12 +21,12 @@ func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *test
 	bed := testbed.New(t, testbed.Options{Server: server, Simulator: &starsim.Options{}})
 	bed.Configure("pipeline: {parallelism: 1, walrock.memory: 32MiB}")
 	// With a row to a page, few rows make two ranges. The large ones fill two loads, so that
-	// the first range cannot end while its first load is held.
+	// the first range cannot end while they are held.
 	bed.Exec(`CREATE TABLE t (id int PRIMARY KEY, n int, pad text, body text) WITH (fillfactor = 10, autovacuum_enabled = off);
 		ALTER TABLE t ALTER pad SET STORAGE PLAIN;
 		INSERT INTO t SELECT g, 0, repeat('p', 500), CASE WHEN g <= 22 OR g = 2300 THEN repeat('x', 900000) END FROM generate_series(1, 2400) g;
 		ALTER TABLE t SET (fillfactor = 100);`)
-	wave := bed.HoldLoad(starsim.BeforeCommit, loadOfTable("t"))
+	wave := bed.HoldLoads(2, starsim.BeforeCommit, loadOfTable("t"))
 	page := startWithPage(bed)
 	wave.Await()
 	bed.Exec("UPDATE t SET pad = 'between' WHERE id = 100;")

@@ -36,8 +36,7 @@ COMMIT;
 -- The rows of one that leaves are history.
 DROP TABLE t_0;
 ALTER TABLE t DETACH PARTITION staging.filled;
--- PostgreSQL 13 goes on streaming a partition that has just been detached, so there this delete would be followed.
-DELETE FROM staging.filled WHERE current_setting('server_version_num')::int >= 150000;
+DELETE FROM staging.filled;
 DELETE FROM t WHERE id = 30;
 -- @state public.t differs
 --   public.t_0

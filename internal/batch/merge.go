@@ -2,11 +2,12 @@
 // by the shape that its table had then, keeps the last for each sink key, fills in
 // the values that the stream left out, and sets aside the rows that do not fit.
 //
-// It does no I/O of its own. Call Merge, act on its Outcome, then call Write.
+// It does no I/O of its own. Call Follow, and for each batch call Merge, act on its Outcome, then call Write.
 package batch
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -14,21 +15,12 @@ import (
 	"walrock/internal/change"
 	"walrock/internal/config"
 	"walrock/internal/lane"
-	"walrock/internal/mapping"
 	"walrock/internal/postgres"
-	"walrock/internal/state"
 )
 
-// Flow is a flow whose changes are loaded.
-type Flow struct {
-	*state.Flow
-	Program *mapping.Program
-}
-
-// Rules are what a Builder needs to know of its lane.
+// Rules are what a Builder needs to know of its lane for one batch.
 type Rules struct {
-	Flows map[uint32]Flow
-	Skip  config.Skipped
+	Skip config.Skipped
 	// Cataloged reports whether a transaction was visible when the flows' tables were read.
 	Cataloged func(xid uint32) bool
 	// From is the first commit that is wanted.
@@ -49,34 +41,29 @@ type Outcome struct {
 	Unreadable []uint32
 	// Strays means that rows came from a partition that no flow knows, and that may have gone again.
 	Strays bool
+	// Roots are the partitioned tables under which rows are deleted, by OID. The stream does
+	// not show that one has been renamed, after which those rows are history.
+	Roots map[uint32]change.TableName
 	// Several means that the batch has more than one transaction.
 	Several bool
 }
 
-// Builder builds one lane's batches, one after another. The zero Builder is ready.
+// Builder builds one lane's batches, one after another. The zero Builder follows nothing.
 type Builder struct {
+	sources map[uint32]*source
+
+	// These are of the batch at hand.
 	rules   Rules
+	outcome Outcome
 	batch   *lane.Batch
 	merge   *lane.Merge
 	layouts []*layout
 	wants   map[uint32]*wanting
-	// vetted has each table's latest Relation that a catalog is known to be newer than.
-	vetted map[uint32]*change.Relation
+	// truncated are the tables of the TRUNCATE that is being read.
+	truncated map[uint32]bool
 
 	oldKey, newKey []byte
 	scratch        change.Row
-}
-
-// layout is how to read the tuples of one Relation.
-type layout struct {
-	Flow
-	relation *change.Relation
-	early    bool  // it holds for commits before the flow's Since
-	slots    []int // nil if the Relation cannot be read
-	keySlots []int // the same, with only the key's inputs
-	absent   []int // the table's slots that the tuples lack
-	// addressed means that an old row has the key's inputs, and complete that it has everything.
-	addressed, complete bool
 }
 
 // merges are shared, since each grows as large as its largest batch and few lanes load at once.
@@ -90,130 +77,92 @@ func (b *Builder) Reset() {
 	}
 	for _, l := range b.layouts {
 		l.Program.Release()
+		l.number = -1
 	}
-	clear(b.scratch)
-	b.batch, b.merge, b.layouts, b.wants = nil, nil, nil, nil
+	*b = Builder{sources: b.sources, oldKey: b.oldKey, newKey: b.newKey}
 }
 
 // Merge reads a batch, which must have been fetched.
-func (b *Builder) Merge(batch *lane.Batch, rules Rules) (outcome Outcome, err error) {
+func (b *Builder) Merge(batch *lane.Batch, rules Rules) (Outcome, error) {
 	b.Reset()
 	b.rules, b.batch, b.merge = rules, batch, merges.Get().(*lane.Merge)
+	b.outcome.Roots = map[uint32]change.TableName{}
 	var first change.LSN
-	var current int32
-	places := map[*change.Relation]int32{}
-	truncated := map[uint32]bool{}
-	err = batch.Each(func(c *lane.Change) error {
-		if first == 0 {
-			first = c.Transaction.Commit
+	var s *source
+	err := batch.Each(func(c *lane.Change) error {
+		first = cmp.Or(first, c.Transaction.Commit)
+		b.outcome.Several = c.Transaction.Commit != first
+		if s == nil || s.vetted != c.Relation {
+			s = b.sources[c.Relation.OID]
 		}
-		if outcome.Several = c.Transaction.Commit != first; c.Transaction.Commit < rules.From {
+		if s == nil || c.Transaction.Commit < rules.From {
 			return nil
 		}
-		if len(b.layouts) == 0 || !b.layouts[current].holds(c) {
-			flow, followed := rules.Flows[c.Relation.OID]
-			if !followed {
-				return nil
-			}
-			var known bool
-			if current, known = places[c.Relation]; !known || !b.layouts[current].holds(c) {
-				if err := b.addLayout(flow, c); err != nil {
-					return err
-				}
-				current = int32(len(b.layouts) - 1)
-				places[c.Relation] = current
-				if _, known := rules.Flows[c.Relation.Partition]; flow.Table.Partitioned && c.Relation.Partition != 0 && !known {
-					outcome.Strays = true
-				}
-			}
+		if err := s.vet(c, rules.Cataloged); err != nil || s.GoneAt != 0 && s.sparesHistory(c) {
+			return err
 		}
-		l := b.layouts[current]
-		if c.Op == change.Truncate {
-			b.truncate(l, truncated, &outcome)
-			return nil
-		}
-		if len(truncated) > 0 {
-			clear(truncated)
-		}
-		readable, err := b.add(l, current, c)
-		if !readable && !slices.Contains(outcome.Unreadable, l.Table.OID) {
-			outcome.Unreadable = append(outcome.Unreadable, l.Table.OID)
-		}
-		return err
+		return b.take(b.layoutOf(s, c), c)
 	})
-	return outcome, err
+	return b.outcome, err
 }
 
-func (l *layout) holds(c *lane.Change) bool {
-	return l.relation == c.Relation && l.early == (c.Transaction.Commit < l.Since)
-}
-
-func (b *Builder) addLayout(flow Flow, c *lane.Change) error {
-	// PostgreSQL sends a Relation again after any DDL, so only a new one can hide a new shape.
-	if relation := c.Relation; b.vetted[relation.OID] != relation {
-		if !b.rules.Cataloged(c.Transaction.XID) {
-			return ErrNewShape
-		}
-		if b.vetted == nil {
-			b.vetted = map[uint32]*change.Relation{}
-		}
-		b.vetted[relation.OID] = relation
+// layoutOf finds a change's layout, and counts it among the batch's.
+func (b *Builder) layoutOf(s *source, c *lane.Change) *layout {
+	if !s.layout.holds(c) {
+		s.layout = newLayout(s.Flow, c)
 	}
-	l := &layout{Flow: flow, relation: c.Relation, early: c.Transaction.Commit < flow.Since}
-	b.layouts = append(b.layouts, l)
-	slots, ok := resolve(c.Relation, flow.Flow, c.Transaction.Commit)
-	if !ok {
+	l := s.layout
+	if l.number < 0 {
+		l.number, b.layouts = int32(len(b.layouts)), append(b.layouts, l)
+		if partition := c.Relation.Partition; l.Table.Partitioned && partition != 0 && b.sources[partition] == nil {
+			b.outcome.Strays = true
+		}
+	}
+	return l
+}
+
+// take merges one change, and notes what it calls for.
+func (b *Builder) take(l *layout, c *lane.Change) error {
+	if c.Op == change.Truncate {
+		b.truncate(l)
 		return nil
 	}
-	l.slots, l.addressed, l.complete = slots, true, !flow.Table.Partitioned
-	present := make([]bool, len(flow.Table.Columns))
-	for i, slot := range slots {
-		identity := c.Relation.Columns[i].Identity
-		l.complete = l.complete && identity
-		if slot >= 0 {
-			present[slot] = true
-		}
-		if !slices.Contains(flow.Program.KeyInputs, slot) {
-			continue
-		}
-		for len(l.keySlots) < i {
-			l.keySlots = append(l.keySlots, -1)
-		}
-		l.keySlots = append(l.keySlots, slot)
-		// A partitioned table's own identity means nothing: each partition has its own.
-		l.addressed = l.addressed && (identity || flow.Table.Partitioned)
-	}
-	for slot, there := range present {
-		if !there {
-			l.absent = append(l.absent, slot)
-			if slices.Contains(flow.Program.KeyInputs, slot) {
-				l.slots = nil
-			}
+	b.truncated = nil
+	if c.Op == change.Delete && l.GoneAt == 0 {
+		if root, name := l.Table.Root(); root != 0 {
+			b.outcome.Roots[root] = name
 		}
 	}
-	return nil
+	readable, err := b.add(l, c)
+	if !readable && !slices.Contains(b.outcome.Unreadable, l.Table.OID) {
+		b.outcome.Unreadable = append(b.outcome.Unreadable, l.Table.OID)
+	}
+	return err
 }
 
 // truncate handles one table of a TRUNCATE. The sink can be emptied only once all flows are in it.
-func (b *Builder) truncate(l *layout, truncated map[uint32]bool, outcome *Outcome) {
-	truncated[l.Table.OID], outcome.Truncated = true, true
-	for oid, flow := range b.rules.Flows {
-		if !truncated[oid] && !flow.Table.Partitioned && flow.Table.SentAs != l.Table.Name {
+func (b *Builder) truncate(l *layout) {
+	if b.truncated == nil {
+		b.truncated = map[uint32]bool{}
+	}
+	b.truncated[l.Table.OID], b.outcome.Truncated = true, true
+	for oid, s := range b.sources {
+		if !b.truncated[oid] && !s.Table.Partitioned && s.Table.SentAs != l.Table.Name {
 			return
 		}
 	}
 	if b.rules.MayEmpty {
 		b.merge.Reset()
-		outcome.Empty, outcome.Truncated = true, false
+		b.outcome.Empty, b.outcome.Truncated = true, false
 	}
 }
 
 // add merges a row change under its sink key, and reports whether it could tell the key.
-func (b *Builder) add(l *layout, source int32, c *lane.Change) (readable bool, err error) {
+func (b *Builder) add(l *layout, c *lane.Change) (readable bool, err error) {
 	if l.slots == nil || c.Op != change.Insert && !l.addressed {
 		return false, nil
 	}
-	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Place: c.Place, Source: source}
+	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Place: c.Place, Source: l.number}
 	before, after, err := postgres.SplitChange(c.Op, c.Tuples)
 	if err != nil {
 		return true, err

@@ -2,7 +2,6 @@ package change
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -53,7 +52,7 @@ func (t SinkType) String() string {
 }
 
 // Equal reports whether two types are the same in every respect.
-func (t SinkType) Equal(other SinkType) bool { return t.String() == other.String() }
+func (t SinkType) Equal(other SinkType) bool { return t == other || t.String() == other.String() }
 
 // SinkColumn is a column of a StarRocks table.
 type SinkColumn struct {
@@ -82,11 +81,12 @@ const PrimaryKeyModel = "PRIMARY_KEYS"
 
 // Column finds a column as StarRocks does, ignoring case. It returns nil if there is none.
 func (t *SinkTable) Column(name string) *SinkColumn {
-	i := slices.IndexFunc(t.Columns, func(c SinkColumn) bool { return strings.EqualFold(c.Name, name) })
-	if i < 0 {
-		return nil
+	for i := range t.Columns {
+		if strings.EqualFold(t.Columns[i].Name, name) {
+			return &t.Columns[i]
+		}
 	}
-	return &t.Columns[i]
+	return nil
 }
 
 // Layout is how a new StarRocks table is laid out, beyond its columns and key.

@@ -57,6 +57,17 @@ type Table struct {
 // Names are the names by which rules find the table: its root's first, its own last.
 func (t *Table) Names() []TableName { return append(slices.Clone(t.Ancestors), t.Name) }
 
+// Root is the partitioned table at the top of the table's tree, which may be itself. The OID is zero if there is none.
+func (t *Table) Root() (oid uint32, name TableName) {
+	switch {
+	case len(t.Ancestors) > 0:
+		return t.RootOID, t.Ancestors[0]
+	case t.Partitioned:
+		return t.OID, t.Name
+	}
+	return 0, TableName{}
+}
+
 // Slot is the place in a Row of the column with this attnum, or -1.
 func (t *Table) Slot(num int16) int {
 	slot, found := slices.BinarySearchFunc(t.Columns, num, func(c Column, num int16) int { return int(c.Num - num) })
@@ -78,6 +89,7 @@ func (t *Table) Column(num int16) *Column {
 // changes until the next Relation.
 type Relation struct {
 	OID     uint32
+	Name    TableName
 	Columns []RelationColumn
 	// Partition is the table whose changes are about to come under a partitioned table's name.
 	// For any other table it means nothing.

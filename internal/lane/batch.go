@@ -13,9 +13,10 @@ type Batch struct {
 	// Weight is about the memory that the batch and its merging take.
 	Weight int64
 
-	first  change.Transaction
-	pieces []piece
-	disk   io.ReaderAt
+	first   change.Transaction
+	pieces  []piece
+	disk    io.ReaderAt
+	fetched [][]byte
 	// Where it ends in its last chunk, and the transaction that goes on from there.
 	end       int
 	endWeight int64
@@ -77,6 +78,9 @@ func (q *Queue) Release() { q.taken = 0 }
 
 // Done removes a batch that StarRocks has committed.
 func (q *Queue) Done(b *Batch) {
+	for _, buffer := range b.fetched {
+		freeBuffer(buffer)
+	}
 	q.taken = 0
 	q.weight -= b.Weight
 	q.openWeight = min(q.openWeight, q.weight)
@@ -116,7 +120,8 @@ func (b *Batch) At(place Place) (op change.Op, tuples []byte) {
 func (b *Batch) Fetch() error {
 	for i := range b.pieces {
 		if p := &b.pieces[i]; p.data == nil {
-			p.data = make([]byte, p.size)
+			p.data = newBuffer(p.size)[:p.size]
+			b.fetched = append(b.fetched, p.data)
 			if _, err := b.disk.ReadAt(p.data, p.offset); err != nil {
 				return err
 			}

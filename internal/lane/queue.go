@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
-	"sync"
 
 	"walrock/internal/change"
 )
@@ -26,13 +25,7 @@ const (
 
 	// changeOverhead is what merging a change takes, beyond its own bytes.
 	changeOverhead = 64
-
-	// Chunks start small, since a thousand queues may each hold one row.
-	smallestChunk = 2 << 10
-	largestChunk  = 256 << 10
 )
-
-var chunkPool = sync.Pool{New: func() any { return new([largestChunk]byte) }}
 
 type chunk struct {
 	data      []byte // nil while on disk
@@ -113,17 +106,10 @@ func (q *Queue) room(payload int) *chunk {
 		if cap(c.data)-len(c.data) >= need {
 			return c
 		}
-		size = min(max(size, 2*cap(c.data)), largestChunk)
+		size = max(size, 2*cap(c.data))
 	}
-	c := &chunk{lastBegin: -1, opener: q.board.open}
-	switch {
-	case need > size/2:
-		c.data = make([]byte, 0, max(need, min(4*need, largestChunk-1)))
-	case size == largestChunk:
-		c.data = chunkPool.Get().(*[largestChunk]byte)[:0]
-	default:
-		c.data = make([]byte, 0, size)
-	}
+	size = max(min(max(size, 4*need), largestChunk), need)
+	c := &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}
 	q.chunks = append(q.chunks, c)
 	q.account(cap(c.data))
 	return c
@@ -136,9 +122,7 @@ func (q *Queue) account(bytes int) {
 
 func (q *Queue) free(c *chunk) {
 	q.account(-cap(c.data))
-	if cap(c.data) == largestChunk {
-		chunkPool.Put((*[largestChunk]byte)(c.data[:largestChunk]))
-	}
+	freeBuffer(c.data)
 	c.data = nil
 }
 

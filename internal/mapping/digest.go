@@ -34,7 +34,7 @@ func Comparable(programs []*Program) (columns []change.SinkColumn) {
 	for _, p := range programs {
 		for _, f := range p.values {
 			if !listed[f.column.Name] {
-				listed[f.column.Name], columns = true, append(columns, f.column)
+				listed[f.column.Name], columns = true, append(columns, *f.column)
 			}
 		}
 	}

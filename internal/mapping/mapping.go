@@ -150,7 +150,8 @@ func union(a, b []int) []int {
 }
 
 func (m *Mapping) project(items []expr.Item, starred []Output) error {
-	places := map[string]int{}
+	places := make(map[string]int, len(starred))
+	m.Outputs = make([]Output, 0, len(starred))
 	put := func(o Output) {
 		// A later item of the same name replaces the earlier, in its place.
 		if i, repeated := places[o.Name]; repeated {
@@ -236,8 +237,10 @@ func (m *Mapping) addFilter(e *expr.Expr) error {
 
 // Output finds an output as StarRocks would, ignoring case. It returns nil if there is none.
 func (m *Mapping) Output(name string) *Output {
-	if i := slices.IndexFunc(m.Outputs, func(o Output) bool { return strings.EqualFold(o.Name, name) }); i >= 0 {
-		return &m.Outputs[i]
+	for i := range m.Outputs {
+		if strings.EqualFold(m.Outputs[i].Name, name) {
+			return &m.Outputs[i]
+		}
 	}
 	return nil
 }

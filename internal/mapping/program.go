@@ -2,15 +2,11 @@ package mapping
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"walrock/internal/change"
-	"walrock/internal/config"
 	"walrock/internal/convert"
 )
 
@@ -40,12 +36,19 @@ type Program struct {
 	clock                             []byte
 }
 
-// field is a sink column that the mapping feeds.
+// field is an output, and the sink column that it feeds.
 type field struct {
-	Output
-	column  change.SinkColumn
+	*Output
+	*encoding
+	slot int // the output's, kept here since every row needs it
+}
+
+// encoding writes values of one type into one sink column.
+type encoding struct {
 	prefix  []byte // the comma, name and colon
 	encode  convert.Encoder
+	from    change.Type
+	column  *change.SinkColumn
 	measure func([]byte) int
 	keep    func(dst, selected []byte) []byte
 }
@@ -68,119 +71,11 @@ func unfit(column string, err error) *Unfit {
 	return &Unfit{column, err.Error(), "guard the expression with CASE or TRY_CAST, or correct the row"}
 }
 
-// Options are the settings for the values of one sink column.
-func Options(cfg *config.Config, flink, notNull bool) convert.Options {
-	h, choice := cfg.Source.Handling, cfg.Sink.Unfit
-	return convert.Options{
-		Zone: cfg.Pipeline.Zone, Flink: flink, MoneyDigits: h.MoneyDigits,
-		Null: choice.Action == config.UnfitNull && !notNull, Round: choice.Round, Truncate: choice.Truncate,
-		Decimal:  map[config.DecimalMode]convert.DecimalMode{config.DecimalDouble: convert.DecimalDouble, config.DecimalString: convert.DecimalString}[h.Decimal],
-		Binary:   map[config.BinaryMode]convert.BinaryMode{config.BinaryHex: convert.BinaryHex}[h.Binary],
-		Interval: map[config.IntervalMode]convert.IntervalMode{config.IntervalNumeric: convert.IntervalMicros, config.IntervalString: convert.IntervalISO}[h.Interval],
-		Time:     map[config.TimePrecisionMode]convert.TimeMode{config.TimeConnect: convert.TimeMillis}[h.TimePrecision],
-	}
-}
-
-// Bind compiles the mapping for a sink table. An output that the table has no fit
-// column for is left out, unless it is part of the key.
-func (m *Mapping) Bind(sink *change.SinkTable, flink bool) (*Program, error) {
-	if problem := m.CheckKey(sink.Key); problem != nil {
-		return nil, problem
-	}
-	p := &Program{Mapping: m, Row: make(change.Row, len(m.slots))}
-	p.Release()
-	for i, name := range sink.Key {
-		f, err := m.field(*sink.Column(name), true, flink)
-		if err != nil {
-			return nil, change.Problemf("key column %s of %s cannot take %s's values: %v", name, sink.Name, m.Table.Name, err).Fixf("CAST it in a transform's projection")
-		}
-		var fixed int
-		fixed, f.measure = convert.KeySize(f.column.Type, i == len(sink.Key)-1)
-		p.fixedKeySize += fixed
-		p.key = append(p.key, f)
-	}
-	p.key[0].prefix = p.key[0].prefix[1:]
-	for _, column := range sink.Columns {
-		if column.Generated || slices.Contains(sink.Key, column.Name) || m.Output(column.Name) == nil {
-			continue
-		}
-		if f, err := m.field(column, false, flink); err == nil {
-			p.values = append(p.values, f)
-		}
-		// A delete is checked like any row.
-		if column.NotNull {
-			p.placeholders = append(append(p.placeholders, prefix(column.Name)...), convert.Placeholder(column.Type)...)
-		}
-	}
-	p.schedule()
-	p.Loose = m.Table.Deferrable || len(m.Table.Key) == 0
-	for _, num := range m.Table.Key {
-		p.Handle = append(p.Handle, m.Table.Slot(num))
-		p.Loose = p.Loose || !slices.ContainsFunc(p.key, func(f field) bool { return f.Origin == num })
-	}
-	if len(p.Handle) == 0 || slices.ContainsFunc(p.Handle, func(slot int) bool { return m.Table.Columns[slot].Unsent }) {
-		p.Handle = p.KeyInputs
-	}
-	return p, nil
-}
-
 // Release empties the row, so that the buffers that it points into can be freed.
 func (p *Program) Release() {
 	for i := range p.slots {
 		p.Row[i] = p.slots[i].constant
 	}
-}
-
-func (m *Mapping) field(column change.SinkColumn, key, flink bool) (field, error) {
-	f := field{Output: *m.Output(column.Name), column: column, prefix: prefix(column.Name)}
-	var err error
-	f.encode, err = convert.New(f.Type, column.Type, key, Options(m.config, flink, column.NotNull))
-	if m.SoftDelete {
-		f.keep = convert.JSONFromSink(column.Type)
-	}
-	return f, err
-}
-
-func prefix(name string) []byte {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(name) // a string always encodes
-	return []byte("," + strings.TrimSpace(quoted.String()) + ":")
-}
-
-// schedule orders the derived values, so that each stage computes only what it needs.
-func (p *Program) schedule() {
-	var plan func(steps []step, slot int, name string, done map[int]bool) []step
-	plan = func(steps []step, slot int, name string, done map[int]bool) []step {
-		s := p.slots[slot]
-		p.stamped = p.stamped || s.Stamp
-		if s.evaluator == nil || done[slot] {
-			return steps
-		}
-		for _, read := range s.reads {
-			steps = plan(steps, read, name, done)
-		}
-		done[slot] = true
-		return append(steps, step{slot, name, s.evaluator()})
-	}
-	done := map[int]bool{}
-	for _, f := range p.key {
-		p.keySteps, p.KeyInputs = plan(p.keySteps, f.slot, f.Name, done), union(p.KeyInputs, f.Inputs)
-	}
-	clear(done)
-	if p.filter != nil {
-		p.filterSteps = plan(nil, p.filter.slot, "(filter)", done)
-	}
-	p.ChoiceInputs = union(p.KeyInputs, p.filterInputs())
-	var inputs []int
-	for _, f := range p.values {
-		p.valueSteps, inputs = plan(p.valueSteps, f.slot, f.Name, done), append(inputs, f.Inputs...)
-		if f.Stamp {
-			p.StampInputs = union(p.StampInputs, f.Inputs)
-		}
-	}
-	p.RowInputs = union(p.ChoiceInputs, inputs)
 }
 
 // Event is the kind of a change, as __data_event_type__ spells it.

@@ -13,7 +13,7 @@ import (
 // methods in this file take sink rows that were selected in this order.
 func (p *Program) SinkColumns() (columns []change.SinkColumn, keyCount int) {
 	for _, f := range slices.Concat(p.key, p.values) {
-		columns = append(columns, f.column)
+		columns = append(columns, *f.column)
 	}
 	return columns, len(p.key)
 }

@@ -13,6 +13,7 @@ import (
 
 	"walrock/internal/change"
 	"walrock/internal/config"
+	"walrock/internal/expr"
 )
 
 // The metadata that differs from row to row comes first after the table's columns.
@@ -28,6 +29,9 @@ var textType = change.Type{Kind: change.Text}
 // addSourceColumns gives a slot to all that an expression may name, and returns what a star means.
 func (m *Mapping) addSourceColumns() (starred []Output) {
 	t, source := m.Table, &m.config.Source
+	const metadataCount = 8
+	count := len(t.Columns) + metadataCount
+	m.slots, m.scope, starred = make([]slot, 0, count), make([]expr.Column, 0, count), make([]Output, 0, len(t.Columns))
 	for i, c := range t.Columns {
 		o := Output{Name: c.Name, Type: c.Type, Origin: c.Num, Formula: fmt.Sprint("#", c.Num), Inputs: []int{i}}
 		starred = append(starred, m.add(slot{Output: o}, c.Name))
@@ -57,7 +61,7 @@ func (m *Mapping) addSourceColumns() (starred []Output) {
 	constant("schema_name", name.Schema)
 	constant("table_name", name.Name)
 
-	var kept []Output
+	kept := starred[:0]
 	for i, o := range starred {
 		switch rule := m.config.ColumnRule(t.Name, o.Name, t.Ancestors...); rule.Action {
 		case config.ColumnKeep:

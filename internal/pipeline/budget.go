@@ -12,7 +12,7 @@ type budget struct {
 	queues lane.Limits
 	// batches bounds the weight of all batches being loaded, and batchBody one's JSON.
 	batches, batchBody int64
-	// copyBody is the size of a copy's loads. Each worker fills one while another is sent.
+	// copyBody is the size of a copy's loads. Each worker has two.
 	copyBody int64
 
 	copyWorkers, batchLoads int
@@ -22,9 +22,9 @@ func newBudget(cfg *config.Config) budget {
 	// StarRocks parses a JSON body whole, and refuses one above 100 MB.
 	const largestBody = 64 << 20
 	memory, workers := cfg.Pipeline.Memory, connect.Workers(cfg)
-	transaction := min(memory/8, largestBody*2/3)
+	transaction := min(memory/5, largestBody*2/3)
 	b := budget{
-		queues:      lane.Limits{Memory: memory / 4, Full: transaction * 3 / 4, Transaction: transaction},
+		queues:      lane.Limits{Memory: memory / 4, Full: transaction * 7 / 8, Transaction: transaction},
 		batches:     memory / 4,
 		batchBody:   transaction * 3 / 2,
 		copyBody:    min(max(memory/2/int64(2*workers), 1<<20), largestBody),

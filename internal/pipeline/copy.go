@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/change"
+	"walrock/internal/mapping"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/scan"
@@ -163,7 +164,7 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 	wave := &scan.Wave{Source: w.source, Jobs: jobs, Turns: w.copyTurns, Limit: waveLimit, Stop: w.stopping, Visitor: func() scan.Visitor {
 		mu.Lock()
 		defer mu.Unlock()
-		c := &copier{worker: w, jobs: jobs, shipment: w.newShipment(ctx, w.copyBody, &w.counters.copied)}
+		c := &copier{worker: w, jobs: jobs, binder: mapping.NewBinder(w.record.Target, w.record.Flink), shipment: w.newShipment(ctx, w.copyBody, &w.counters.copied)}
 		shipments = append(shipments, c.shipment)
 		return c
 	}}
@@ -196,12 +197,12 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 type copier struct {
 	worker   *worker
 	jobs     []*scan.Job
+	binder   *mapping.Binder
 	shipment *shipment
 }
 
 func (c *copier) Table(job int) (slots []int, row change.Row, each func() error, err error) {
-	l := c.worker.record
-	p, err := c.worker.mappings[c.jobs[job].Table.OID].Bind(l.Target, l.Flink)
+	p, err := c.binder.Bind(c.worker.mappings[c.jobs[job].Table.OID])
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -20,7 +20,7 @@ type describer struct {
 
 // description is one read, which begins only after all who share it have asked.
 type description struct {
-	asked  int
+	names  []string
 	once   sync.Once
 	tables map[change.TableName]*change.SinkTable
 	err    error
@@ -34,7 +34,7 @@ func (d *describer) table(ctx context.Context, name change.TableName) (*change.S
 		read = &description{}
 		d.next[name.Schema] = read
 	}
-	read.asked++
+	read.names = append(read.names, name.Name)
 	d.mu.Unlock()
 
 	read.once.Do(func() {
@@ -43,12 +43,7 @@ func (d *describer) table(ctx context.Context, name change.TableName) (*change.S
 		d.mu.Lock()
 		delete(d.next, name.Schema)
 		d.mu.Unlock()
-		if read.asked > 1 {
-			read.tables, read.err = d.sink.Tables(ctx, name.Schema)
-			return
-		}
-		read.tables = map[change.TableName]*change.SinkTable{}
-		read.tables[name], read.err = d.sink.Table(ctx, name)
+		read.tables, read.err = d.sink.Describe(ctx, name.Schema, read.names)
 	})
 	return read.tables[name], read.err
 }

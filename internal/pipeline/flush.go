@@ -109,7 +109,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		}
 	}
 	follows := plan.FollowsTruncate(w.cfg)
-	outcome, err := w.builder.Merge(b, batch.Rules{Flows: w.flows, Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
+	outcome, err := w.builder.Merge(b, batch.Rules{Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
 		// A longer batch could end in a shape that is newer again, and so on for ever.
 		_ = b.Each(func(*lane.Change) error { w.retryChanges++; return nil })
@@ -117,6 +117,9 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		return errors.Join(err, w.gate(ctx, b))
 	}
 	if err != nil || len(w.flows) == 0 {
+		return err
+	}
+	if err := w.source.CheckNames(ctx, outcome.Roots); err != nil {
 		return err
 	}
 	if err := w.heed(ctx, outcome, follows); err != nil {

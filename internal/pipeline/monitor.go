@@ -67,6 +67,21 @@ type SinkActivity struct {
 // Rows are all that have been loaded.
 func (a SinkActivity) Rows() int64 { return a.CopiedRows + a.StreamedRows + a.MendedRows }
 
+// Total is the activity of all sink tables together: the sum of each count, and the greatest lag.
+func (s Snapshot) Total() (all SinkActivity) {
+	for _, sink := range s.Sinks {
+		all.CopiedRows += sink.CopiedRows
+		all.StreamedRows += sink.StreamedRows
+		all.MendedRows += sink.MendedRows
+		all.AlteredValues += sink.AlteredValues
+		all.Loads += sink.Loads
+		all.Bytes += sink.Bytes
+		all.Errors += sink.Errors
+		all.Lag = max(all.Lag, sink.Lag)
+	}
+	return all
+}
+
 // Event is something that happened to a sink table, or with no Table to the pipeline. It holds no row value.
 type Event struct {
 	Time  time.Time `json:"time"`

@@ -10,6 +10,7 @@ import (
 
 	"walrock/internal/batch"
 	"walrock/internal/change"
+	"walrock/internal/mapping"
 	"walrock/internal/plan"
 	"walrock/internal/scan"
 	"walrock/internal/state"
@@ -30,6 +31,13 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	w.mu.Unlock()
 	// All lanes look at the same ticks, and so share their reads.
 	tick := time.Now().Truncate(interval)
+	if offered == w.planned && w.plannedAt.Before(tick) {
+		if unchanged, err := w.sinkUnchanged(ctx); err != nil {
+			return 0, err
+		} else if unchanged {
+			w.plannedAt = time.Now()
+		}
+	}
 	if offered != w.planned || w.plannedAt.Before(tick) {
 		w.planned = -1
 		// Each round either takes steps or is the last, and a plan after its own steps has none.
@@ -48,6 +56,15 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	}
 	w.moment = moment
 	return time.Until(tick.Add(interval)), nil
+}
+
+// sinkUnchanged reports whether the lane has a sink table, and that is as its record says.
+func (w *worker) sinkUnchanged(ctx context.Context) (bool, error) {
+	if len(w.flows) == 0 {
+		return false, nil
+	}
+	table, partitions, err := w.look(ctx)
+	return reflect.DeepEqual(table, w.record.Target) && maps.Equal(partitions, w.record.Partitions), err
 }
 
 // look describes the table that loads go to. It is nil if there is none.
@@ -132,21 +149,27 @@ func (w *worker) tellChanges(before *state.Lane) {
 }
 
 // bind compiles the mappings for the sink table, and has the queue take their tables' changes.
-func (w *worker) bind(ctx context.Context) error {
-	flows := map[uint32]batch.Flow{}
+func (w *worker) bind(ctx context.Context) (err error) {
+	flows, binder := map[uint32]batch.Flow{}, mapping.NewBinder(w.record.Target, w.record.Flink)
 	for _, f := range w.record.Flows {
 		m := w.mappings[f.Table.OID]
 		if m == nil {
 			continue
 		}
-		program, err := m.Bind(w.record.Target, w.record.Flink)
-		if err == nil {
-			flows[f.Table.OID] = batch.Flow{Flow: f, Program: program}
-		} else if f.Active() { // a table that has gone may no longer suit the sink's key
+		flow := batch.Flow{Flow: f}
+		flow.Program, err = binder.Bind(m)
+		if err != nil && !f.Active() { // a table that has gone may no longer suit the sink's key
+			continue
+		}
+		if err == nil && f.GoneAt != 0 {
+			flow.Departure, err = w.source.Departure(ctx, f.Table)
+		}
+		if flows[f.Table.OID] = flow; err != nil {
 			return err
 		}
 	}
 	w.flows = flows
+	w.builder.Follow(flows)
 	w.mu.Lock()
 	w.queue.Follow(slices.Collect(maps.Keys(flows)))
 	w.mu.Unlock()

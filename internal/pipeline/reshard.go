@@ -40,7 +40,7 @@ func (s *session) findPredecessors(ctx context.Context, databases []string, clus
 	others, _, err := s.otherCounts(ctx)
 	for _, sibling := range others {
 		p := &predecessor{Sibling: sibling}
-		if p.store, p.saved, err = state.Locate(ctx, s.sink, sibling.Name, databases, cluster.SystemID, s.cfg.Source.Database); err != nil {
+		if p.store, p.saved, err = state.Find(ctx, s.sink, sibling.Name, databases, cluster.SystemID, s.cfg.Source.Database); err != nil {
 			return nil, err
 		}
 		found = append(found, p)
@@ -110,14 +110,13 @@ func (s *session) removeOurs(ctx context.Context, p *predecessor) (*state.Saved,
 }
 
 func (s *session) writeStateOf(ctx context.Context, store state.Store, ledger *state.Ledger, records map[state.Item]state.Record) error {
-	body, rows, err := ledger.Load(records)
-	if err != nil || len(records) == 0 {
-		return err
+	if len(records) == 0 {
+		return nil
 	}
 	if err := s.enlist(ctx, store.Database); err != nil {
 		return err
 	}
-	return s.courier.Send(ctx, state.Load(store.Database, body, rows))
+	return s.writeState(ctx, store.Database, ledger, records)
 }
 
 // oldestReadable is the predecessor whose slot reaches furthest back, or nil.

@@ -105,7 +105,7 @@ func (v *saver) save(ctx context.Context) (closed bool, err error) {
 	v.dirty, v.written, v.forced, v.busySince = map[state.Item]state.Record{}, make(chan struct{}), false, time.Now()
 	v.mu.Unlock()
 
-	if err := v.writeState(ctx, v.ledger, records); err != nil {
+	if err := v.writeState(ctx, v.store.Database, v.ledger, records); err != nil {
 		return false, err
 	}
 	v.mu.Lock()
@@ -130,13 +130,13 @@ func (v *saver) positions() *state.Pipeline {
 }
 
 // writeState writes records, and goes on trying for as long as StarRocks is down.
-func (s *session) writeState(ctx context.Context, ledger *state.Ledger, records map[state.Item]state.Record) error {
+func (s *session) writeState(ctx context.Context, database string, ledger *state.Ledger, records map[state.Item]state.Record) error {
 	body, rows, err := ledger.Load(records)
 	if err != nil {
 		return err
 	}
 	for failures := 0; ; failures++ {
-		err := s.courier.Send(ctx, state.Load(s.store.Database, body, rows))
+		err := s.courier.Send(ctx, state.Load(database, body, rows))
 		switch {
 		case err == nil && failures > 0:
 			s.log.Info("StarRocks takes loads again")

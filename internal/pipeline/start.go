@@ -57,14 +57,8 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err != nil {
 		return err
 	}
-	// The last owner may have gone on since the cluster was identified.
-	now, err := s.source.Now(ctx)
+	cluster, err := s.checkHalt(ctx, saved, replication.Cluster)
 	if err != nil {
-		return err
-	}
-	cluster := replication.Cluster
-	cluster.Position = now.Position
-	if err := s.checkHalt(saved, cluster); err != nil {
 		return err
 	}
 	found := plan.Start{Config: s.cfg, Cluster: cluster, Slot: s.slot.Confirmed, NewSlot: newSlot, Tables: supervisor.assignment.Names(),
@@ -116,17 +110,13 @@ func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, sl
 // findState finds the state table or makes it, and refuses to go on where a slot would only keep WAL.
 func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster postgres.Cluster) error {
 	databases := plan.StateDatabases(s.cfg, supervisor.assignment)
-	store, saved, err := state.Locate(ctx, s.sink, s.cfg.Source.Slot, databases, cluster.SystemID, s.cfg.Source.Database)
+	store, saved, err := state.Find(ctx, s.sink, s.cfg.Source.Slot, databases, cluster.SystemID, s.cfg.Source.Database)
 	if err != nil {
 		return err
 	}
 	if saved != nil {
-		now, err := s.source.Now(ctx)
-		if cluster.Position = now.Position; err != nil {
-			return err
-		}
-		err = s.checkHalt(saved, cluster)
-		if s.store = store; err != nil {
+		s.store = store
+		if _, err := s.checkHalt(ctx, saved, cluster); err != nil {
 			return err
 		}
 		return supervisor.requirePublication(ctx)
@@ -154,12 +144,17 @@ func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster
 	return first
 }
 
-func (s *session) checkHalt(saved *state.Saved, cluster postgres.Cluster) error {
+// checkHalt judges the state against the cluster as it is now, which it returns. The last owner may have gone on since that was identified.
+func (s *session) checkHalt(ctx context.Context, saved *state.Saved, cluster postgres.Cluster) (postgres.Cluster, error) {
+	now, err := s.source.Now(ctx)
+	if cluster.Position = now.Position; err != nil {
+		return cluster, err
+	}
 	halt := plan.Halt(saved.Pipeline, cluster, s.cfg.Source.Database)
 	if halt == nil || slices.ContainsFunc(saved.Requests, (*state.Request).LiftsHalt) {
-		return nil
+		return cluster, nil
 	}
-	return haltError{halt}
+	return cluster, haltError{halt}
 }
 
 // ensureSlot makes the slot if it is missing or lost, and reports whether it starts from now.
@@ -186,12 +181,12 @@ func (s *session) ensureSlot(ctx context.Context, slot postgres.Slot, from *pred
 
 // takeOver records this owner, fences all others, and returns the state that they left.
 func (s *session) takeOver(ctx context.Context) (*state.Saved, error) {
-	s.courier = courier.New(s.sink, s.cfg.Sink.LabelPrefix, s.cfg.Source.Slot, s.budget.batchLoads+s.budget.copyWorkers, s.confirm)
+	s.courier = courier.New(s.sink, s.cfg.Sink.LabelPrefix, s.cfg.Source.Slot, s.budget.batchLoads+2*s.budget.copyWorkers, s.confirm)
 	s.courier.Enlist(s.store.Database)
 	s.enlisted[s.store.Database] = true
 	owner := s.courier.Owner()
 	// Once this load is visible, so is every earlier one of the state table.
-	if err := s.writeState(ctx, state.NewLedger(s.store.Slot), map[state.Item]state.Record{owner.Item(): owner}); err != nil {
+	if err := s.writeState(ctx, s.store.Database, state.NewLedger(s.store.Slot), map[state.Item]state.Record{owner.Item(): owner}); err != nil {
 		return nil, err
 	}
 	return s.fenceAll(ctx, s.store)

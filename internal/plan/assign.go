@@ -40,6 +40,8 @@ type Assignment struct {
 
 	// databases are the sink databases of all shards.
 	databases []string
+	// hollow are the selected partitioned tables that have no selected partition.
+	hollow []change.TableName
 }
 
 // Names lists the sink tables in order.
@@ -100,6 +102,11 @@ func Assign(cfg *config.Config, catalog *postgres.Catalog) *Assignment {
 			delete(a.Lanes, name)
 		}
 	}
+	for _, t := range catalog.Tables {
+		if t.Selected && t.Partitioned && len(t.Parents) == 0 && len(a.leaves[t.OID]) == 0 {
+			a.noteHollow(t.Name)
+		}
+	}
 	a.databases = slices.Compact(a.databases)
 	return a.Assignment
 }
@@ -140,6 +147,17 @@ func (a *assigner) examine(t *postgres.Table) *leaf {
 		l.Problem = checkColumnNames(l.Mapping)
 	}
 	return l
+}
+
+// noteHollow keeps in mind a table that has no lane until it gets a partition. The state needs a place even so.
+func (a *assigner) noteHollow(name change.TableName) {
+	a.hollow = append(a.hollow, name)
+	targets, _ := a.cfg.Targets(name) // none, if it fails
+	for _, target := range targets {
+		if checkSinkName(target) == nil && !slices.Contains(a.databases, target.Schema) {
+			a.databases = append(a.databases, target.Schema)
+		}
+	}
 }
 
 // requirePublished names the tables that are outside the publication. One that has

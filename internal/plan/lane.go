@@ -230,8 +230,9 @@ func (p *planner) record(columns []*column) *change.Problem {
 			outputs[feed.flow] = append(outputs[feed.flow], o)
 		}
 	}
+	binder := mapping.NewBinder(p.sink, p.lane.Flink)
 	for _, f := range p.flows {
-		if _, err := f.mapping.Bind(p.sink, p.lane.Flink); err != nil {
+		if _, err := binder.Bind(f.mapping); err != nil {
 			return AsProblem(err)
 		}
 		for _, o := range f.Outputs {

@@ -120,6 +120,7 @@ func (m *model) look() {
 	program, err := mapped.Bind(m.sink, false)
 	m.must(err)
 	m.flow = batch.Flow{Flow: m.record.Flows[0], Program: program}
+	m.builder.Follow(map[uint32]batch.Flow{m.table.OID: m.flow})
 }
 
 func (m *model) alter(step state.Step) {
@@ -194,7 +195,7 @@ func (m *model) load() {
 		return
 	}
 	b.Trim(1 + m.random.IntN(6))
-	outcome, err := m.builder.Merge(b, batch.Rules{Flows: map[uint32]batch.Flow{m.table.OID: m.flow}, MayEmpty: true,
+	outcome, err := m.builder.Merge(b, batch.Rules{MayEmpty: true,
 		Cataloged: func(xid uint32) bool { return change.LSN(xid) < m.cataloged }})
 	w := m.writer()
 	if err == nil {

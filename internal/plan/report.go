@@ -69,14 +69,19 @@ func Report(cfg *config.Config, a *Assignment, lanes map[change.TableName]*state
 	for _, name := range slices.Compact(names) {
 		l := cmp.Or(lanes[name], &state.Lane{Name: name})
 		var sources []Source
+		var hollow []change.TableName
 		if a != nil {
-			sources = a.Lanes[name]
+			sources, hollow = a.Lanes[name], a.hollow
 		} else {
 			for _, f := range l.Flows {
 				sources = append(sources, Source{Table: f.Table, Problem: f.Stopped})
 			}
 		}
-		tables = append(tables, reportLane(cfg, l, sources, halt)...)
+		if len(sources) > 0 {
+			tables = append(tables, reportLane(cfg, l, sources, halt)...)
+		} else {
+			tables = append(tables, reportGone(cfg, l, hollow)...)
+		}
 	}
 	return tables
 }
@@ -101,12 +106,21 @@ func reportLane(cfg *config.Config, l *state.Lane, sources []Source, halt *chang
 		t.Notes = append(t.Notes, shared...)
 		tables = append(tables, t)
 	}
-	if len(sources) > 0 {
-		return tables
-	}
+	return tables
+}
+
+// reportGone is for a lane that has no source left.
+func reportGone(cfg *config.Config, l *state.Lane, hollow []change.TableName) (tables []TableStatus) {
 	for _, name := range GoneSources(cfg, l) {
-		tables = append(tables, TableStatus{Source: name.String(), Sink: l.Name.String(), SinkName: l.Name, State: Stopped, Gone: true,
-			Reason: "the source table was dropped or renamed, and its rows stay. Fix: walrock resync --prune removes them"})
+		t := TableStatus{Source: name.String(), Sink: l.Name.String(), SinkName: l.Name, State: Stopped, Gone: true,
+			Reason: "the source table was dropped or renamed, and its rows stay" + pruneFix}
+		switch {
+		case l.Prune && l.Problem == nil:
+			t.State, t.Gone, t.Reason = Copying, false, "removing the rows that the source no longer has"
+		case slices.Contains(hollow, name):
+			t.State, t.Gone, t.Reason = Differs, false, "the sink keeps the rows of its dropped or detached partitions, and it has no other"+pruneFix
+		}
+		tables = append(tables, t)
 	}
 	return tables
 }
@@ -195,8 +209,9 @@ func finishing(l *state.Lane) string {
 	return "catching up with the changes made during the copy"
 }
 
+const pruneFix = ". Fix: walrock resync --prune removes them"
+
 func laneFaults(cfg *config.Config, l *state.Lane) (faults []string) {
-	const prune = ". Fix: walrock resync --prune removes them"
 	h := l.History
 	switch {
 	case len(h.Sources) > 0:
@@ -204,11 +219,11 @@ func laneFaults(cfg *config.Config, l *state.Lane) (faults []string) {
 		for i, lineage := range h.Sources {
 			names[i] = lineage[len(lineage)-1].String()
 		}
-		faults = append(faults, "the sink keeps the rows of dropped or detached "+words.Some(names)+prune)
+		faults = append(faults, "the sink keeps the rows of dropped or detached "+words.Some(names)+pruneFix)
 	case h.Truncated:
-		faults = append(faults, "the sink keeps rows from before a TRUNCATE"+prune)
+		faults = append(faults, "the sink keeps rows from before a TRUNCATE"+pruneFix)
 	case h.Rows > 0:
-		faults = append(faults, "the sink keeps "+words.Count(h.Rows, "extra row", "extra rows")+" that the source lacks"+prune)
+		faults = append(faults, "the sink keeps "+words.Count(h.Rows, "extra row", "extra rows")+" that the source lacks"+pruneFix)
 	}
 	if l.Collisions > 0 {
 		faults = append(faults, words.Count(l.Collisions, "key is", "keys are")+" shared by several source rows, which overwrite each other. Fix: "+separate)

@@ -122,8 +122,8 @@ func (d *decoder) relation(oid uint32) *change.Relation {
 }
 
 func (d *decoder) decodeRelation(w *wire, before *change.Relation) error {
-	relation := &change.Relation{OID: w.uint32()}
-	_, _, _ = w.string(), w.string(), w.uint8() // schema, name, kind of identity
+	relation := &change.Relation{OID: w.uint32(), Name: change.TableName{Schema: w.string(), Name: w.string()}}
+	w.uint8() // the kind of identity
 	for count := w.uint16(); count > 0 && !w.bad; count-- {
 		relation.Columns = append(relation.Columns, change.RelationColumn{Identity: w.uint8()&1 != 0, Name: w.string(), TypeOID: w.uint32()})
 		w.uint32() // the type's modifier

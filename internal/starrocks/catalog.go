@@ -63,6 +63,21 @@ func (c *Client) Table(ctx context.Context, name change.TableName) (*change.Sink
 	return tables[name], c.explain("describe", name, err)
 }
 
+// Describe describes some tables of one database, as Tables does. It may give others too.
+func (c *Client) Describe(ctx context.Context, database string, names []string) (map[change.TableName]*change.SinkTable, error) {
+	const longestList = 500 // far below StarRocks' limit on the items of an IN
+	switch {
+	case len(names) == 1:
+		name := change.TableName{Schema: database, Name: names[0]}
+		table, err := c.Table(ctx, name)
+		return map[change.TableName]*change.SinkTable{name: table}, err
+	case len(names) > longestList:
+		return c.Tables(ctx, database)
+	}
+	tables, err := c.readTables(ctx, "TABLE_SCHEMA = "+quoteText(database)+" AND TABLE_NAME IN ("+list(names, quoteText)+")")
+	return tables, c.explain("read the tables of "+database, change.TableName{}, err)
+}
+
 func (c *Client) existingTable(ctx context.Context, name change.TableName) (*change.SinkTable, error) {
 	table, err := c.Table(ctx, name)
 	if err == nil && table == nil {

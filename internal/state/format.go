@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -83,6 +84,9 @@ func (*Pipeline) Item() Item { return PipelineItem }
 
 // Equal reports whether two records would be saved as the same text.
 func Equal(a, b Record) bool {
+	if reflect.DeepEqual(a, b) {
+		return true
+	}
 	first, err := json.Marshal(a)
 	second, _ := json.Marshal(b) // nil, if it fails
 	return err == nil && bytes.Equal(first, second)

@@ -33,13 +33,20 @@ func (s Store) Items(ctx context.Context, items ...Item) (*Saved, error) {
 
 // Requests reads only the requests.
 func (s Store) Requests(ctx context.Context) ([]*Request, error) {
-	table := Table(s.Database)
-	columns := []change.SinkColumn{*table.Column("slot"), *table.Column("kind")}
-	saved, err := s.read(ctx, starrocks.KeyIn(columns, []change.Row{{[]byte(s.Slot), []byte(requestKind)}}))
+	saved, err := s.kinds(ctx, requestKind)
 	if err != nil {
 		return nil, err
 	}
 	return saved.Requests, nil
+}
+
+func (s Store) kinds(ctx context.Context, kinds ...string) (*Saved, error) {
+	keys := make([]change.Row, len(kinds))
+	for i, kind := range kinds {
+		keys[i] = change.Row{[]byte(s.Slot), []byte(kind)}
+	}
+	table := Table(s.Database)
+	return s.read(ctx, starrocks.KeyIn([]change.SinkColumn{*table.Column("slot"), *table.Column("kind")}, keys))
 }
 
 func (s Store) read(ctx context.Context, where starrocks.Filter) (*Saved, error) {
@@ -58,9 +65,21 @@ func (s Store) read(ctx context.Context, where starrocks.Filter) (*Saved, error)
 	return decode(s.Slot, rows)
 }
 
-// Locate finds a pipeline's records. They count as ours in one of the pipeline's own
-// databases, and elsewhere (routes change) if they are of the same source database. It returns a nil Saved if there are none.
+// Locate finds a pipeline's records, as Find does, and reads them all.
 func Locate(ctx context.Context, sink *starrocks.Client, slot string, own []string, systemID, sourceDatabase string) (Store, *Saved, error) {
+	store, saved, err := Find(ctx, sink, slot, own, systemID, sourceDatabase)
+	if saved != nil {
+		saved, err = store.Read(ctx)
+	}
+	if saved == nil || saved.Pipeline == nil { // it may just have been removed
+		return Store{}, nil, err
+	}
+	return store, saved, nil
+}
+
+// Find finds a pipeline's records, and reads only its Pipeline and Requests. They count as ours in one of the pipeline's
+// own databases, and elsewhere (routes change) if they are of the same source database. It returns a nil Saved if there are none.
+func Find(ctx context.Context, sink *starrocks.Client, slot string, own []string, systemID, sourceDatabase string) (Store, *Saved, error) {
 	found, err := sink.FindTables(ctx, TableName)
 	if err != nil {
 		return Store{}, nil, err
@@ -71,7 +90,7 @@ func Locate(ctx context.Context, sink *starrocks.Client, slot string, own []stri
 				continue
 			}
 			store := Store{sink, database, slot}
-			saved, err := store.Read(ctx)
+			saved, err := store.kinds(ctx, string(PipelineItem), requestKind)
 			if err != nil && (wantOwn || starrocks.ClassOf(err) != starrocks.Denied) {
 				return Store{}, nil, err
 			}

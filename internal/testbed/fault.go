@@ -38,16 +38,22 @@ type HeldLoad struct {
 	Release func()
 
 	bed    *Bed
-	caught atomic.Bool
+	count  int32
+	caught atomic.Int32
 }
 
 // HoldLoad holds the next load that matches, at a stage. It replaces the simulator's hook for later loads.
 func (b *Bed) HoldLoad(stage starsim.Stage, matches func(starsim.Load) bool) *HeldLoad {
+	return b.HoldLoads(1, stage, matches)
+}
+
+// HoldLoads is HoldLoad for several loads, which are awaited and released together.
+func (b *Bed) HoldLoads(count int32, stage starsim.Stage, matches func(starsim.Load) bool) *HeldLoad {
 	released := make(chan struct{})
-	held := &HeldLoad{bed: b, Release: sync.OnceFunc(func() { close(released) })}
+	held := &HeldLoad{bed: b, count: count, Release: sync.OnceFunc(func() { close(released) })}
 	b.t.Cleanup(held.Release)
 	b.Sink.Simulator.OnLoad(AtStage(stage, func(load starsim.Load) starsim.LoadFault {
-		if matches(load) && !held.caught.Swap(true) {
+		if matches(load) && held.caught.Add(1) <= count {
 			<-released
 		}
 		return starsim.LoadFault{}
@@ -58,7 +64,7 @@ func (b *Bed) HoldLoad(stage starsim.Stage, matches func(starsim.Load) bool) *He
 // Await waits until a load is being held.
 func (h *HeldLoad) Await() {
 	h.bed.t.Helper()
-	h.bed.Until("a load is held", h.caught.Load)
+	h.bed.Until("a load is held", func() bool { return h.caught.Load() >= h.count })
 }
 
 // Depose ends the walsender that holds the slot, as its timeout would, and waits until the slot is free.

@@ -50,6 +50,9 @@ func (s *shard) compare(ctx context.Context, name change.TableName) (*Table, err
 			comparison.Mappings = append(comparison.Mappings, source.Mapping)
 		}
 	}
+	if len(comparison.Mappings) == 0 {
+		return unverified(name, "its source has no partition to compare it with"), nil
+	}
 	if err := t.bind(comparison.Mappings); err != nil {
 		return nil, err
 	}

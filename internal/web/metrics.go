@@ -91,7 +91,7 @@ func (out output) addCounters(s pipeline.Snapshot) {
 		out.add(rows, float64(sink.MendedRows), name, "mended")
 		out.add(failures, float64(sink.Errors), name)
 	}
-	total := Total(s)
+	total := s.Total()
 	out.add(loads, float64(total.Loads))
 	out.add(loadedBytes, float64(total.Bytes))
 	out.add(alteredValues, float64(total.AlteredValues))
@@ -99,7 +99,7 @@ func (out output) addCounters(s pipeline.Snapshot) {
 
 func (out output) addGauges(s pipeline.Snapshot) {
 	out.add(sinkUp, oneIf(s.Trouble == ""))
-	out.add(lag, Total(s).Lag.Seconds())
+	out.add(lag, s.Total().Lag.Seconds())
 	out.add(queuedBytes, float64(s.QueuedBytes))
 	out.add(retained, float64(s.Slot.Retained))
 	if s.Slot.Headroom != nil {

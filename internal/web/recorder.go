@@ -30,7 +30,7 @@ type sample struct {
 }
 
 func sampleOf(s pipeline.Snapshot, at time.Time) sample {
-	total := Total(s)
+	total := s.Total()
 	return sample{Time: at.UnixMilli(), Copied: total.CopiedRows + total.MendedRows, Changed: total.StreamedRows,
 		Streaming: s.Phase == pipeline.Streaming, Lag: total.Lag.Seconds(), Retained: s.Slot.Retained}
 }

@@ -50,7 +50,7 @@ func judge(s pipeline.Snapshot, flushInterval time.Duration) verdict {
 		return verdict{warning, "The slot is near its WAL limit"}
 	case counts[plan.Copying] > 0:
 		return verdict{busy, tables(counts[plan.Copying], "is being copied", "are being copied")}
-	case Total(s).Lag > flushInterval+tolerableLag:
+	case s.Total().Lag > flushInterval+tolerableLag:
 		return verdict{warning, "StarRocks is behind"}
 	case counts[plan.Live] == 0:
 		return verdict{quiet, "No table to replicate"}

@@ -12,7 +12,6 @@ import (
 	"walrock/internal/pipeline"
 	"walrock/internal/plan"
 	"walrock/internal/status"
-	"walrock/internal/web"
 	"walrock/internal/words"
 )
 
@@ -118,7 +117,7 @@ func (l *Live) running(now time.Time, s pipeline.Snapshot, loaded *meter) []line
 	if s.Phase != pipeline.Streaming {
 		return []line{{}, {yellow.of(string(s.Phase)), plain.of("  " + s.Trouble)}}
 	}
-	total := web.Total(s)
+	total := s.Total()
 	lines := append([]line{{}}, l.bars(now, s.Tables)...)
 	if s.Trouble != "" {
 		lines = append(lines, line{red.of(s.Trouble)})

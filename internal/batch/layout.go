@@ -1,0 +1,120 @@
+package batch
+
+import (
+	"slices"
+
+	"walrock/internal/change"
+	"walrock/internal/lane"
+	"walrock/internal/mapping"
+	"walrock/internal/postgres"
+	"walrock/internal/state"
+)
+
+// Flow is a flow whose changes are loaded.
+type Flow struct {
+	*state.Flow
+	Program *mapping.Program
+	// Departure is what is known of how a partition that has gone left its table.
+	Departure postgres.Departure
+}
+
+// source is what a Builder remembers of one flow from batch to batch.
+type source struct {
+	Flow
+	// vetted is the latest Relation that a catalog is known to be newer than, and
+	// inPlace means that the table had not gone in that catalog.
+	vetted  *change.Relation
+	inPlace bool
+	layout  *layout
+}
+
+// Follow sets the flows whose changes are loaded, by OID. It must come again after any change to their shapes.
+func (b *Builder) Follow(flows map[uint32]Flow) {
+	sources := make(map[uint32]*source, len(flows))
+	for oid, flow := range flows {
+		sources[oid] = &source{Flow: flow}
+		if old := b.sources[oid]; old != nil {
+			sources[oid].vetted, sources[oid].inPlace = old.vetted, old.inPlace
+		}
+	}
+	b.sources = sources
+}
+
+// vet makes sure that the flow's shape is no older than a change.
+func (s *source) vet(c *lane.Change, cataloged func(xid uint32) bool) error {
+	// PostgreSQL sends a Relation again after any DDL, so only a new one can hide a new shape.
+	if s.vetted != c.Relation {
+		if !cataloged(c.Transaction.XID) {
+			return ErrNewShape
+		}
+		s.vetted, s.inPlace = c.Relation, s.GoneAt == 0
+	}
+	return nil
+}
+
+// sparesHistory reports whether a vetted change of a table that has gone is to be passed over. PostgreSQL can go on
+// streaming a table that was renamed or detached, and what is done to it then must not touch the rows that it left behind.
+func (s *source) sparesHistory(c *lane.Change) bool {
+	root, _ := s.Table.Root()
+	switch d := s.Departure; {
+	case root == 0:
+		return !s.inPlace && c.Relation.Name != s.Table.Name
+	case !d.Streamed, s.inPlace && !d.Unannounced, d.Follows(c.Transaction.XID):
+		return false
+	}
+	// It may yet be from before, so a row is kept either way.
+	return c.Op == change.Delete || c.Op == change.Truncate
+}
+
+// layout is how to read the tuples of one Relation.
+type layout struct {
+	Flow
+	relation *change.Relation
+	early    bool  // it holds for commits before the flow's Since
+	slots    []int // nil if the Relation cannot be read
+	keySlots []int // the same, with only the key's inputs
+	absent   []int // the table's slots that the tuples lack
+	// addressed means that an old row has the key's inputs, and complete that it has everything.
+	addressed, complete bool
+	// number is its place among the batch's layouts, or -1.
+	number int32
+}
+
+func (l *layout) holds(c *lane.Change) bool {
+	return l != nil && l.relation == c.Relation && l.early == (c.Transaction.Commit < l.Since)
+}
+
+func newLayout(flow Flow, c *lane.Change) *layout {
+	l := &layout{Flow: flow, relation: c.Relation, early: c.Transaction.Commit < flow.Since, number: -1}
+	slots, ok := resolve(c.Relation, flow.Flow, c.Transaction.Commit)
+	if !ok {
+		return l
+	}
+	l.slots, l.addressed, l.complete = slots, true, !flow.Table.Partitioned
+	present := make([]bool, len(flow.Table.Columns))
+	for i, slot := range slots {
+		identity := c.Relation.Columns[i].Identity
+		l.complete = l.complete && identity
+		if slot >= 0 {
+			present[slot] = true
+		}
+		if !slices.Contains(flow.Program.KeyInputs, slot) {
+			continue
+		}
+		for len(l.keySlots) < i {
+			l.keySlots = append(l.keySlots, -1)
+		}
+		l.keySlots = append(l.keySlots, slot)
+		// A partitioned table's own identity means nothing: each partition has its own.
+		l.addressed = l.addressed && (identity || flow.Table.Partitioned)
+	}
+	for slot, there := range present {
+		if !there {
+			l.absent = append(l.absent, slot)
+			if slices.Contains(flow.Program.KeyInputs, slot) {
+				l.slots = nil
+			}
+		}
+	}
+	return l
+}
