@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync"
 
 	"walrock/internal/change"
 	"walrock/internal/config"
@@ -66,14 +65,10 @@ type Builder struct {
 	scratch        change.Row
 }
 
-// merges are shared, since each grows as large as its largest batch and few lanes load at once.
-var merges = sync.Pool{New: func() any { return &lane.Merge{} }}
-
 // Reset lets go of the last batch.
 func (b *Builder) Reset() {
 	if b.merge != nil {
-		b.merge.Reset()
-		merges.Put(b.merge)
+		b.merge.Free()
 	}
 	for _, l := range b.layouts {
 		l.Program.Release()
@@ -85,7 +80,7 @@ func (b *Builder) Reset() {
 // Merge reads a batch, which must have been fetched.
 func (b *Builder) Merge(batch *lane.Batch, rules Rules) (Outcome, error) {
 	b.Reset()
-	b.rules, b.batch, b.merge = rules, batch, merges.Get().(*lane.Merge)
+	b.rules, b.batch, b.merge = rules, batch, lane.NewMerge(batch.Len())
 	b.outcome.Roots = map[uint32]change.TableName{}
 	var first change.LSN
 	var s *source

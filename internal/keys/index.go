@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 var indexSeed = maphash.MakeSeed()
@@ -50,9 +51,17 @@ func (x *Index) Add(key []byte) (id int, added bool) {
 		}
 		s.id = uint32(id + 1)
 	}
-	x.arena = append(x.arena, key...)
-	x.ends = append(x.ends, uint32(len(x.arena)))
+	x.arena = append(doubled(x.arena, len(key)), key...)
+	x.ends = append(doubled(x.ends, 1), uint32(len(x.arena)))
 	return id, true
+}
+
+// doubled makes room in larger steps than append does, and so leaves less garbage.
+func doubled[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(more, len(s)))
 }
 
 // above orders keys by length first, so that numbers in text ascend.

@@ -145,7 +145,7 @@ func (b *Batch) Trim(changes int) bool {
 			case changes <= 0 && weight > 0:
 				b.Weight, b.next, b.drained = weight, readBegin(p.data[at+headerSize:]), false
 				b.end, b.endWeight = p.start+at, p.startWeight+weight-weightBefore
-				b.pieces, b.pieces[i].data = b.pieces[:i+1], p.data[:at]
+				b.pieces, b.pieces[i].data, b.pieces[i].size = b.pieces[:i+1], p.data[:at], at
 				return true
 			}
 			at += size
@@ -153,6 +153,15 @@ func (b *Batch) Trim(changes int) bool {
 		}
 	}
 	return false
+}
+
+// Len is the number of changes.
+func (b *Batch) Len() int {
+	overhead := b.Weight
+	for _, p := range b.pieces {
+		overhead -= int64(p.size)
+	}
+	return int(overhead / changeOverhead)
 }
 
 // StartsMidway reports whether the batch goes on with a transaction that an earlier one began.

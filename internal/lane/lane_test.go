@@ -135,6 +135,7 @@ func (w *world) load(table int, l *testLane) {
 	if midway := l.cursor > 0 && l.cursor < len(changes) && changes[l.cursor-1].at == changes[l.cursor].at; midway && !l.batch.StartsMidway() {
 		w.t.Fatal("a batch starts inside a transaction and does not say so")
 	}
+	end := l.cursor + l.batch.Len()
 	_ = l.batch.Each(func(c *Change) error {
 		want := changes[l.cursor]
 		if serial := int(binary.LittleEndian.Uint64(c.Tuples)); serial != want.serial || c.Transaction.Commit != want.at || len(c.Tuples) != want.size || c.Relation != w.tables[table] {
@@ -143,6 +144,9 @@ func (w *world) load(table int, l *testLane) {
 		l.cursor++
 		return nil
 	})
+	if l.cursor != end {
+		w.t.Fatalf("the batch ends at change %d, and its length says %d", l.cursor, end)
+	}
 	if l.cursor > 0 && l.cursor < len(changes) && changes[l.cursor-1].at == changes[l.cursor].at {
 		weight := int64(headerSize + beginSize)
 		for _, c := range changes {

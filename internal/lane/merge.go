@@ -1,6 +1,9 @@
 package lane
 
 import (
+	"sync"
+	"weak"
+
 	"walrock/internal/change"
 	"walrock/internal/keys"
 )
@@ -34,6 +37,38 @@ type Merge struct {
 func (m *Merge) Reset() {
 	m.index.Reset()
 	m.latest, m.versions = m.latest[:0], m.versions[:0]
+}
+
+// spares are the merges that are not in use, until the collector takes them. Each is as large
+// as its largest batch, and a sync.Pool would keep one for every core.
+var spares struct {
+	sync.Mutex
+	merges []weak.Pointer[Merge]
+}
+
+// NewMerge returns an empty Merge with room for so many changes.
+func NewMerge(changes int) (m *Merge) {
+	spares.Lock()
+	for last := len(spares.merges) - 1; last >= 0 && m == nil; last-- {
+		m, spares.merges = spares.merges[last].Value(), spares.merges[:last]
+	}
+	spares.Unlock()
+	if m == nil {
+		m = &Merge{}
+	}
+	if changes > cap(m.versions) {
+		changes += changes / 8 // the next batch is seldom much larger
+		m.latest, m.versions = make([]int32, 0, changes), make([]Version, 0, changes)
+	}
+	return m
+}
+
+// Free gives the memory back. The Merge must not be used again.
+func (m *Merge) Free() {
+	m.Reset()
+	spares.Lock()
+	defer spares.Unlock()
+	spares.merges = append(spares.merges, weak.Make(m))
 }
 
 // Add makes v the key's last version. Unless it is an insert, it follows the one before.

@@ -112,7 +112,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	outcome, err := w.builder.Merge(b, batch.Rules{Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
 		// A longer batch could end in a shape that is newer again, and so on for ever.
-		_ = b.Each(func(*lane.Change) error { w.retryChanges++; return nil })
+		w.retryChanges = b.Len()
 		// No catalog can show the shape before its transaction is visible.
 		return errors.Join(err, w.gate(ctx, b))
 	}
