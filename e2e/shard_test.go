@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -127,4 +128,27 @@ func TestVerbsCoverAllShards(t *testing.T) {
 	bed.Prints(0, "teardown --yes --shard 1/2", "Dropped slot ${slot}_1of2", "Left: publication own_pub")
 	bed.Prints(0, "teardown --yes", "Dropped slot ${slot}_0of2", "Dropped publication own_pub")
 	bed.SourceReturns("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()", "0")
+}
+
+func TestARenameIntoAnotherShardDoesNotUnhideAColumn(t *testing.T) {
+	t.Parallel()
+	const tables = 24 // so many that some surely change shards
+	bed := testbed.New(t, testbed.Options{})
+	bed.Configure(`source: {debezium.column.exclude.list: "public.log_.*.card"}`)
+	var renames string
+	for i := range tables + 1 {
+		bed.Exec(fmt.Sprintf("CREATE TABLE log_%d (id int PRIMARY KEY, card text); INSERT INTO log_%[1]d VALUES (1, '4111');", i))
+		if i > 0 { // the rule goes on matching one
+			renames += fmt.Sprintf("ALTER TABLE log_%d RENAME TO archive_%[1]d; ", i)
+		}
+	}
+	shards := startShards(bed, 2)
+	awaitSlots(bed, "_0of2", "_1of2")
+	bed.Prints(0, "wait", "25 tables up to date")
+	bed.Exec(renames)
+	bed.Until("each new name is stopped or created", func() bool {
+		return len(regexp.MustCompile(`(msg=stopped|msg="created \S+) table=\w+\.archive_`).FindAllString(shards[0].Output()+shards[1].Output(), -1)) >= tables
+	})
+	bed.SinkReturns("SELECT count(*) FROM information_schema.tables WHERE table_schema = '${sink}' AND table_name LIKE 'archive%'", "0")
+	bed.Prints(1, "status", "which the rule at")
 }

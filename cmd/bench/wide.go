@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,9 +48,10 @@ func (s shape) workload() workload {
 	return workload{name: s.name, title: s.title, rows: s.rows, schema: s.schema, existing: fill}
 }
 
-// both makes a copy and a backlog of a workload's existing rows.
+// both makes a copy and a backlog of a workload's existing rows. If it has no size, they have the main cases'.
 func both(w workload) []workload {
 	copied, streamed := w, w
+	copied.rows, streamed.rows = cmp.Or(w.rows, copyRows), cmp.Or(w.rows, backlogRows)
 	copied.name, copied.title, copied.measure = w.name+"-copy", "Copy of ${rows} rows: "+w.title, throughput
 	streamed.name, streamed.title, streamed.measure = w.name+"-backlog", "Backlog of ${rows} inserts: "+w.title, throughput
 	streamed.existing, streamed.backlog = "", w.existing
@@ -58,7 +60,7 @@ func both(w workload) []workload {
 
 // ordersWith is the main case under other conditions.
 func ordersWith(w workload) []workload {
-	w.rows, w.schema, w.existing = 1_000_000, orders+w.schema, "CALL add_orders(1, ${rows}, 100);"
+	w.schema, w.existing = orders+w.schema, "CALL add_orders(1, ${rows}, 100);"
 	return both(w)
 }
 
@@ -90,7 +92,7 @@ func wide() []workload {
 		ordersWith(workload{name: "tls", title: "TLS to PostgreSQL", tls: true, overlay: "source: {debezium.database.sslmode: require}"}),
 		ordersWith(workload{name: "far", title: "a source 20 ms away", roundTrip: 20 * time.Millisecond}),
 		ordersWith(workload{name: "slow", title: "a sink that takes 300 ms a load", loadTime: 300 * time.Millisecond}),
-		both(workload{name: "tables", title: "1,000 tables", rows: 1_000_000, schema: orders + likeOrders, existing: fillEach}),
+		both(workload{name: "tables", title: "1,000 tables", schema: orders + likeOrders, existing: fillEach}),
 	)
 	for _, s := range shapes {
 		all = append(all, both(s.workload())...)

@@ -31,6 +31,8 @@ type workload struct {
 }
 
 const (
+	copyRows, backlogRows = 3_000_000, 2_000_000
+
 	fillOrders = "CALL add_orders(1, ${rows}, 100000);"
 	oneOrder   = "CALL add_orders(0, 0, 1);"
 
@@ -51,11 +53,11 @@ var (
 // mainCases are run by default, and beside Flink CDC.
 var mainCases = []workload{
 	{
-		name: "copy", title: "Copy of ${rows} rows", rows: 3_000_000,
+		name: "copy", title: "Copy of ${rows} rows", rows: copyRows,
 		schema: orders, existing: fillOrders, measure: throughput, drains: copyDrains,
 	},
 	{
-		name: "inserts", title: "Backlog of ${rows} inserts, 100 a transaction", rows: 2_000_000,
+		name: "inserts", title: "Backlog of ${rows} inserts, 100 a transaction", rows: backlogRows,
 		schema: orders, backlog: "CALL add_orders(1, ${rows}, 100);", measure: throughput, drains: streamDrains,
 	},
 	{

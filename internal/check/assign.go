@@ -30,15 +30,18 @@ func (c *checker) assign(ctx context.Context) {
 		c.addf(Note, Postgres, "walrock run will add %s to publication %s", named(first.Publish), publication.Name)
 	}
 	var growing []uint32
+	c.assignment = first
 	for _, t := range c.catalog.Tables {
 		if t.Membership == "" {
-			t.Membership = "assumed"
+			t.Membership, c.assignment = "assumed", nil
 		}
 		if later := (change.TableName{Schema: t.Name.Schema, Name: t.Name.Name + "_later"}); t.Selected && (t.Partitioned || c.cfg.Source.Selects(later)) {
 			growing = append(growing, t.OID)
 		}
 	}
-	c.assignment = plan.Assign(c.cfg, c.catalog)
+	if c.assignment == nil {
+		c.assignment = plan.Assign(c.cfg, c.catalog)
+	}
 	problems, err := c.source.LaterGrants(ctx, growing)
 	c.failed(Postgres, err)
 	for _, problem := range problems {

@@ -17,7 +17,7 @@ import (
 
 // Options say how far to go.
 type Options struct {
-	// Quick leaves out what costs a query for each table.
+	// Quick leaves out what costs a query for each table, and the lanes' saved records.
 	Quick bool
 	// DDL asks for the CREATE statements. The samples that choose their types are then taken however long that lasts.
 	DDL bool
@@ -61,9 +61,6 @@ func Run(ctx context.Context, cfg *config.Config, options Options) *Report {
 		c.assign(ctx)
 	}
 	stateKnown := c.sink != nil && c.checkState(ctx)
-	if c.saved != nil {
-		c.assignment.Guard(c.cfg, c.saved.Lanes)
-	}
 	if c.sink != nil {
 		c.checkBackends(ctx)
 	}

@@ -66,8 +66,7 @@ func (c *checker) checkState(ctx context.Context) (known bool) {
 	if c.cluster != nil {
 		systemID = c.cluster.SystemID
 	}
-	var err error
-	c.store, c.saved, err = state.Locate(ctx, c.sink, c.cfg.Source.Slot, plan.StateDatabases(c.cfg, c.assignment), systemID, c.cfg.Source.Database)
+	err := c.readState(ctx, plan.StateSearch(c.cfg, c.assignment, c.sink, systemID))
 	if c.failed(StarRocks, err) || c.saved == nil || c.cluster == nil {
 		return err == nil
 	}
@@ -82,6 +81,19 @@ func (c *checker) checkState(ctx context.Context) (known bool) {
 		c.add(Warning, Postgres, change.Problemf("slot %s was lost, dropped or moved, so changes have been missed", c.cfg.Source.Slot).Fixf("walrock run copies every table again"))
 	}
 	return true
+}
+
+func (c *checker) readState(ctx context.Context, search state.Search) (err error) {
+	if c.Quick {
+		c.store, c.saved, err = search.Head(ctx, c.cfg.Source.Slot)
+		return err
+	}
+	if c.store, c.saved, err = search.Whole(ctx, c.cfg.Source.Slot); c.saved == nil {
+		return err
+	}
+	witnessed, err := search.Lanes(ctx, plan.Witnesses(c.cfg, c.siblings))
+	c.assignment.Guard(c.cfg, c.saved.Lanes, witnessed)
+	return err
 }
 
 // otherTables finds sink tables that are no lane's, in whichever database. It reads each database once.

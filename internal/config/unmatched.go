@@ -60,6 +60,9 @@ func (c *Config) respell(p Pattern, threeParts bool, tables []change.TableName) 
 	return ""
 }
 
+// HasColumnRules reports whether the file excludes, includes or disguises any column.
+func (c *Config) HasColumnRules() bool { return len(c.Source.columnRules) > 0 }
+
 // UnmatchedColumns returns each entry of a debezium.column option that matches none of
 // these columns. A mask that misses its column lets the values through.
 func (c *Config) UnmatchedColumns(columns map[change.TableName][]string) []Problem {

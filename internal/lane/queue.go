@@ -58,6 +58,7 @@ type Queue struct {
 	openWeight int64 // the part that belongs to the open transaction
 	resident   int64
 	spilled    int
+	lastSpill  int // its bytes
 	taken      int // chunks that a batch is reading
 }
 
@@ -106,7 +107,9 @@ func (q *Queue) room(payload int) *chunk {
 		if cap(c.data)-len(c.data) >= need {
 			return c
 		}
-		size = max(size, 2*cap(c.data))
+		if size = max(size, 2*cap(c.data)); c.data == nil {
+			size = max(size, q.lastSpill) // so that the next spill is one write
+		}
 	}
 	size = max(min(max(size, 4*need), largestChunk), need)
 	c := &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}
@@ -163,6 +166,7 @@ func (q *Queue) Spillable() (bytes int64) {
 
 // Spill moves to disk all that no batch is reading.
 func (q *Queue) Spill() error {
+	bytes := 0
 	for _, c := range q.chunks[q.taken:] {
 		if c.data == nil {
 			continue
@@ -171,7 +175,8 @@ func (q *Queue) Spill() error {
 		if err != nil {
 			return err
 		}
-		c.offset = offset
+		bytes += c.size
+		c.offset, q.lastSpill = offset, bytes
 		q.spilled++
 		q.free(c)
 	}

@@ -187,7 +187,7 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 			f.Copy = state.Copy{}
 		}
 	}
-	w.record.CatchingUp, w.lastLoad, w.copyFailed = true, time.Time{}, false
+	w.record.CatchingUp, w.overdue, w.copyFailed = true, true, false
 	w.commit()
 	w.saver.urge.send()
 	return nil

@@ -26,7 +26,7 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 	for {
 		w.mu.Lock()
 		ready, full, weight, position := w.queue.Ready(), w.queue.Full(), w.queue.Weight(), w.queue.Position()
-		hurried := full || w.pressed && w.queue.Worthwhile() || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
+		hurried := full || w.overdue || w.pressed && w.queue.Worthwhile() || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
 		w.mu.Unlock()
 		until = w.pace.interval() - time.Since(w.lastLoad)
 		if w.lastFull && ready && !hurried {
@@ -34,6 +34,7 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 		}
 		switch {
 		case !ready:
+			w.overdue = false
 			return never, nil
 		case position > horizon: // a busy lane must get round to its plan and its copy too
 			return 0, nil
@@ -41,14 +42,14 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 		case until > 0:
 			return until, nil
 		default:
-			if err := w.pace.loads.Wait(ctx); err != nil {
+			if admitted, err := w.admit(ctx); !admitted || err != nil {
 				return 0, err
 			}
 		}
 		if err := w.loadBatch(ctx); err != nil {
 			return 0, err
 		}
-		w.lastFull = full
+		w.lastFull, w.overdue = full, false
 	}
 }
 

@@ -1,16 +1,22 @@
 package pipeline
 
 import (
+	"context"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"walrock/internal/change"
 )
 
 const (
 	// loadsPerSecond bounds the loads that are not full, of all lanes together.
 	loadsPerSecond = 100
-	mostSlowdown   = 16
+	// backlogCost is how many of those a load counts for while the stream is far behind. What
+	// it brings is old in any case, and to wait makes it larger.
+	backlogCost  = 4
+	mostSlowdown = 16
 	// recovery is how long StarRocks must not push back for the slowdown to halve.
 	recovery = 5 * time.Second
 )
@@ -18,7 +24,9 @@ const (
 // pace slows all lanes together when many are busy, or when StarRocks pushes back.
 type pace struct {
 	loads *rate.Limiter
-	base  time.Duration
+	// door is held by the lane whose load is next.
+	door chan struct{}
+	base time.Duration
 
 	mu       sync.Mutex
 	slowdown int
@@ -26,7 +34,30 @@ type pace struct {
 }
 
 func newPace(interval time.Duration) *pace {
-	return &pace{loads: rate.NewLimiter(loadsPerSecond, loadsPerSecond), base: interval, slowdown: 1}
+	return &pace{loads: rate.NewLimiter(loadsPerSecond, loadsPerSecond), door: make(chan struct{}, 1), base: interval, slowdown: 1}
+}
+
+// admit waits for the worker's turn to make a load that is not full. It gives up when the worker has anything else to see to.
+func (w *worker) admit(ctx context.Context) (admitted bool, err error) {
+	select {
+	case w.pace.door <- struct{}{}:
+		defer func() { <-w.pace.door }()
+	case <-w.wake:
+		return false, nil
+	case <-w.news:
+		return false, nil
+	case <-w.stopping:
+		return false, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+	cost := 1
+	w.mu.Lock()
+	if w.catalog.Position > w.board.Reached()+change.LSN(w.budget.queues.Memory) {
+		cost = backlogCost
+	}
+	w.mu.Unlock()
+	return true, w.pace.loads.WaitN(ctx, cost)
 }
 
 // interval is the time from one load of a lane to its next.

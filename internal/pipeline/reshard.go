@@ -36,11 +36,11 @@ func (s *session) otherCounts(ctx context.Context) (others []postgres.Sibling, o
 }
 
 // findPredecessors finds the slots of other counts, and their state.
-func (s *session) findPredecessors(ctx context.Context, databases []string, cluster postgres.Cluster) (found []*predecessor, err error) {
+func (s *session) findPredecessors(ctx context.Context, search state.Search) (found []*predecessor, err error) {
 	others, _, err := s.otherCounts(ctx)
 	for _, sibling := range others {
 		p := &predecessor{Sibling: sibling}
-		if p.store, p.saved, err = state.Find(ctx, s.sink, sibling.Name, databases, cluster.SystemID, s.cfg.Source.Database); err != nil {
+		if p.store, p.saved, err = search.Head(ctx, sibling.Name); err != nil {
 			return nil, err
 		}
 		found = append(found, p)

@@ -32,11 +32,12 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err := supervisor.readCatalog(ctx); err != nil {
 		return err
 	}
-	predecessors, err := s.findPredecessors(ctx, plan.StateDatabases(s.cfg, supervisor.assignment), replication.Cluster)
+	search := plan.StateSearch(s.cfg, supervisor.assignment, s.sink, replication.Cluster.SystemID)
+	predecessors, err := s.findPredecessors(ctx, search)
 	if err != nil {
 		return err
 	}
-	if err := s.findState(ctx, supervisor, replication.Cluster); err != nil {
+	if err := s.findState(ctx, supervisor, search, replication.Cluster); err != nil {
 		return err
 	}
 	newSlot, err := s.ensureSlot(ctx, slot, oldestReadable(predecessors))
@@ -78,8 +79,7 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 		return err
 	}
 	supervisor.announce()
-	supervisor.deliver(ctx, saved.Requests)
-	return nil
+	return supervisor.deliver(ctx, saved.Requests)
 }
 
 // awaitSlot waits until no other process holds the slot, or one of another number of shards.
@@ -108,9 +108,8 @@ func (s *session) awaitSlot(ctx context.Context) (settings postgres.Settings, sl
 }
 
 // findState finds the state table or makes it, and refuses to go on where a slot would only keep WAL.
-func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster postgres.Cluster) error {
-	databases := plan.StateDatabases(s.cfg, supervisor.assignment)
-	store, saved, err := state.Find(ctx, s.sink, s.cfg.Source.Slot, databases, cluster.SystemID, s.cfg.Source.Database)
+func (s *session) findState(ctx context.Context, supervisor *supervisor, search state.Search, cluster postgres.Cluster) error {
+	store, saved, err := search.Head(ctx, s.cfg.Source.Slot)
 	if err != nil {
 		return err
 	}
@@ -124,7 +123,7 @@ func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster
 	if bad := slices.Concat(supervisor.assignment.BadRules, plan.UnmatchedColumns(s.cfg, supervisor.catalog)); len(bad) > 0 {
 		return &config.Error{Problems: slices.Compact(bad)}
 	}
-	if len(databases) == 0 {
+	if len(search.Own) == 0 {
 		if len(supervisor.assignment.Lanes) > 0 {
 			return supervisor.assignment.Lanes[supervisor.assignment.Names()[0]][0].Problem
 		}
@@ -134,7 +133,7 @@ func (s *session) findState(ctx context.Context, supervisor *supervisor, cluster
 		return err
 	}
 	var first error
-	for _, database := range databases {
+	for _, database := range search.Own {
 		s.store = state.Store{Sink: s.sink, Database: database, Slot: s.cfg.Source.Slot}
 		if err = s.store.CreateTable(ctx, s.cfg.Sink.TableProperties); !needsPerson(err) {
 			return err

@@ -57,7 +57,9 @@ func (v *supervisor) run(ctx context.Context) error {
 		if err := v.publish(ctx); err != nil {
 			return err
 		}
-		v.deliver(ctx, nil)
+		if err := v.deliver(ctx, nil); err != nil {
+			return err
+		}
 		slot, err := v.source.Slot(ctx)
 		if err == nil && slot.HolderPID != int32(v.stream.PID) {
 			err = errDeposed // PostgreSQL has given up on a link that is dead
@@ -130,16 +132,17 @@ func (v *supervisor) announce() {
 }
 
 // deliver gives each worker its sources and its requests, and starts the workers that are new.
-func (v *supervisor) deliver(ctx context.Context, requests []*state.Request) {
+func (v *supervisor) deliver(ctx context.Context, requests []*state.Request) error {
+	witnessed, err := v.witness(ctx)
 	s := v.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.isStopping() {
-		return
+	if err != nil || s.isStopping() {
+		return err
 	}
 	if s.assignment != v.assignment {
 		s.assignment = v.assignment
-		s.assignment.Guard(s.cfg, s.records())
+		s.assignment.Guard(s.cfg, s.records(), witnessed)
 		for name := range s.assignment.Lanes {
 			if s.workers[name] == nil {
 				s.addWorker(&state.Lane{Name: name, Position: s.board.Reached()})
@@ -159,6 +162,19 @@ func (v *supervisor) deliver(ctx context.Context, requests []*state.Request) {
 	}
 	close(s.cataloged)
 	s.cataloged = make(chan struct{})
+	return nil
+}
+
+// witness reads the other shards' lanes, if a new assignment must be checked against them.
+func (v *supervisor) witness(ctx context.Context) ([]*state.Lane, error) {
+	if v.assignment == v.session.assignment || !v.cfg.HasColumnRules() {
+		return nil, nil
+	}
+	siblings, err := v.source.Siblings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return plan.StateSearch(v.cfg, v.assignment, v.sink, v.pipeline.SystemID).Lanes(ctx, plan.Witnesses(v.cfg, siblings))
 }
 
 // awaitCatalog returns once the workers have a catalog that is newer than the call.

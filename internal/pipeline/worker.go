@@ -51,6 +51,7 @@ type worker struct {
 	flows     map[uint32]batch.Flow
 	builder   batch.Builder
 	lastLoad  time.Time
+	overdue   bool // a wave has held the changes
 	// lastFull means that the last batch was full. The queue last grew at grewAt, to lastWeight.
 	lastFull   bool
 	lastWeight int64

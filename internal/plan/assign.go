@@ -17,6 +17,8 @@ import (
 	"walrock/internal/config"
 	"walrock/internal/mapping"
 	"walrock/internal/postgres"
+	"walrock/internal/starrocks"
+	"walrock/internal/state"
 )
 
 // Source is a source table that is routed to a sink table.
@@ -38,6 +40,8 @@ type Assignment struct {
 	// BadRules are the rules of the file that do not suit a table.
 	BadRules []config.Problem
 
+	// foreign are the other shards' lanes.
+	foreign map[change.TableName][]Source
 	// databases are the sink databases of all shards.
 	databases []string
 	// hollow are the selected partitioned tables that have no selected partition.
@@ -60,6 +64,11 @@ func StateDatabases(cfg *config.Config, a *Assignment) []string {
 	return a.databases
 }
 
+// StateSearch finds the pipeline's state, for a source cluster.
+func StateSearch(cfg *config.Config, a *Assignment, sink *starrocks.Client, systemID string) state.Search {
+	return state.Search{Sink: sink, Own: StateDatabases(cfg, a), SystemID: systemID, SourceDatabase: cfg.Source.Database}
+}
+
 // CompareNames orders tables by schema, then name.
 func CompareNames(a, b change.TableName) int {
 	return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
@@ -74,7 +83,7 @@ func Selector(cfg *config.Config) postgres.Selector {
 
 // Assign applies the file's routes and transforms to the catalog.
 func Assign(cfg *config.Config, catalog *postgres.Catalog) *Assignment {
-	a := &assigner{Assignment: &Assignment{Lanes: map[change.TableName][]Source{}}, cfg: cfg, publication: catalog.Publication,
+	a := &assigner{Assignment: &Assignment{Lanes: map[change.TableName][]Source{}, foreign: map[change.TableName][]Source{}}, cfg: cfg, publication: catalog.Publication,
 		byName: map[change.TableName]*postgres.Table{}, leaves: map[uint32][]*leaf{}}
 	if idle := UnmatchedColumns(cfg, catalog); len(idle) > 0 {
 		a.caution = change.Problemf("a rule that hides columns matches none, and may be meant for this table under a former name: %s", idle[0]).Fixf("correct or remove that rule")
@@ -99,6 +108,7 @@ func Assign(cfg *config.Config, catalog *postgres.Catalog) *Assignment {
 			a.databases = append(a.databases, name.Schema)
 		}
 		if !cfg.Source.Shard.Owns(name) {
+			a.foreign[name] = a.Lanes[name]
 			delete(a.Lanes, name)
 		}
 	}
@@ -216,6 +226,9 @@ func Unmatched(cfg *config.Config, catalog *postgres.Catalog) []config.Problem {
 
 // UnmatchedColumns lists the column rules that match nothing, and so hide nothing.
 func UnmatchedColumns(cfg *config.Config, catalog *postgres.Catalog) []config.Problem {
+	if !cfg.HasColumnRules() {
+		return nil
+	}
 	columns := map[change.TableName][]string{}
 	for _, t := range catalog.Tables {
 		for _, c := range t.Columns {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -129,15 +130,11 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 	return byOID, nil
 }
 
+// readColumns reads the columns of some tables, whose OIDs ascend.
 func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table, sendsGenerated bool) error {
-	type pending struct {
-		table *Table
-		index int
-		mod   int32
-	}
 	var (
-		columns    []pending
-		typeOIDs   []uint32
+		mods       []int32 // of every column, in the order of oids
+		typeOIDs   = map[uint32]bool{}
 		oid        uint32
 		c          change.Column
 		mod        int32
@@ -163,21 +160,24 @@ func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOI
 			if missing != nil {
 				column.Missing = soleElement(*missing)
 			}
-			columns = append(columns, pending{table, len(table.Columns), mod})
-			table.Columns = append(table.Columns, column)
-			typeOIDs = append(typeOIDs, c.TypeOID)
+			if table.Columns == nil {
+				table.Columns = make([]change.Column, 0, table.LastNum)
+			}
+			table.Columns, mods, typeOIDs[c.TypeOID] = append(table.Columns, column), append(mods, mod), true
 		})
 	if err != nil {
 		return err
 	}
-	types, err := s.types.read(ctx, tx, typeOIDs, s.version)
+	types, err := s.types.read(ctx, tx, slices.Collect(maps.Keys(typeOIDs)), s.version)
 	if err != nil {
 		return err
 	}
-	for _, p := range columns {
-		column := &p.table.Columns[p.index]
-		column.Type = types.resolve(column.TypeOID, p.mod)
-		column.Meaning = append(column.Meaning, types.meaning(column.TypeOID)...)
+	for _, oid := range oids {
+		for i := range byOID[oid].Columns {
+			column := &byOID[oid].Columns[i]
+			column.Type, mods = types.resolve(column.TypeOID, mods[0]), mods[1:]
+			column.Meaning = append(column.Meaning, types.meaning(column.TypeOID)...)
+		}
 	}
 	return nil
 }

@@ -156,13 +156,13 @@ type Saved struct {
 func decode(slot string, rows []row) (*Saved, error) {
 	saved := &Saved{Lanes: map[change.TableName]*Lane{}, Ledger: NewLedger(slot)}
 	slices.SortFunc(rows, func(a, b row) int { return a.Part - b.Part })
-	texts := map[Item][]byte{}
+	texts := map[Item]string{}
 	for _, r := range rows {
 		if r.Format != Format {
 			return nil, change.Problemf("%s has records of format %d for slot %s, and this walrock reads format %d", TableName, r.Format, slot, Format).
 				Fixf("run the newer walrock that wrote them")
 		}
-		texts[r.Item] = append(texts[r.Item], r.Body...)
+		texts[r.Item] += r.Body
 		saved.Ledger.parts[r.Item] = r.Part + 1
 	}
 	for _, item := range slices.Sorted(maps.Keys(texts)) {
@@ -174,8 +174,8 @@ func decode(slot string, rows []row) (*Saved, error) {
 	return saved, nil
 }
 
-func (s *Saved) add(item Item, text []byte) error {
-	read := json.NewDecoder(bytes.NewReader(text)).Decode
+func (s *Saved) add(item Item, text string) error {
+	read := json.NewDecoder(strings.NewReader(text)).Decode
 	switch item.kind() {
 	case string(PipelineItem):
 		s.Pipeline = &Pipeline{}

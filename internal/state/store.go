@@ -3,7 +3,6 @@ package state
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"strconv"
 
 	"walrock/internal/change"
@@ -63,43 +62,6 @@ func (s Store) read(ctx context.Context, where starrocks.Filter) (*Saved, error)
 		return nil, err
 	}
 	return decode(s.Slot, rows)
-}
-
-// Locate finds a pipeline's records, as Find does, and reads them all.
-func Locate(ctx context.Context, sink *starrocks.Client, slot string, own []string, systemID, sourceDatabase string) (Store, *Saved, error) {
-	store, saved, err := Find(ctx, sink, slot, own, systemID, sourceDatabase)
-	if saved != nil {
-		saved, err = store.Read(ctx)
-	}
-	if saved == nil || saved.Pipeline == nil { // it may just have been removed
-		return Store{}, nil, err
-	}
-	return store, saved, nil
-}
-
-// Find finds a pipeline's records, and reads only its Pipeline and Requests. They count as ours in one of the pipeline's
-// own databases, and elsewhere (routes change) if they are of the same source database. It returns a nil Saved if there are none.
-func Find(ctx context.Context, sink *starrocks.Client, slot string, own []string, systemID, sourceDatabase string) (Store, *Saved, error) {
-	found, err := sink.FindTables(ctx, TableName)
-	if err != nil {
-		return Store{}, nil, err
-	}
-	for _, wantOwn := range []bool{true, false} {
-		for _, database := range found {
-			if slices.Contains(own, database) != wantOwn {
-				continue
-			}
-			store := Store{sink, database, slot}
-			saved, err := store.kinds(ctx, string(PipelineItem), requestKind)
-			if err != nil && (wantOwn || starrocks.ClassOf(err) != starrocks.Denied) {
-				return Store{}, nil, err
-			}
-			if err == nil && saved.Pipeline != nil && (wantOwn || saved.Pipeline.SystemID == systemID && saved.Pipeline.Database == sourceDatabase) {
-				return store, saved, nil
-			}
-		}
-	}
-	return Store{}, nil, nil
 }
 
 // CreateTable makes the state table, and its database, unless they exist.

@@ -88,11 +88,19 @@ func (l *Look) Again(ctx context.Context) (*Look, error) {
 	next.Assignment = plan.Assign(cfg, next.Catalog)
 	sinkCtx, cancel := context.WithTimeout(ctx, sinkPatience)
 	defer cancel()
-	next.Store, next.Saved, next.SinkErr = state.Locate(sinkCtx, l.Sink, cfg.Source.Slot, plan.StateDatabases(cfg, next.Assignment), l.cluster.SystemID, cfg.Source.Database)
-	if next.Saved == nil {
+	search := plan.StateSearch(cfg, next.Assignment, l.Sink, l.cluster.SystemID)
+	if next.Store, next.Saved, next.SinkErr = search.Whole(sinkCtx, cfg.Source.Slot); next.Saved == nil {
 		return next, ctx.Err()
 	}
-	next.Assignment.Guard(cfg, next.Saved.Lanes)
+	siblings, err := l.Source.Siblings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	witnessed, err := search.Lanes(sinkCtx, plan.Witnesses(cfg, siblings))
+	if err != nil {
+		return nil, err
+	}
+	next.Assignment.Guard(cfg, next.Saved.Lanes, witnessed)
 	return next, next.judgeHalt(ctx)
 }
 
