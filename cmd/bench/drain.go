@@ -109,6 +109,37 @@ func drainStream(ctx context.Context, t *trial) (reader, error) {
 	return d, nil
 }
 
+// drainFunction asks for the whole backlog by SQL, which spares the walsender's write for each message.
+func drainFunction(ctx context.Context, t *trial) (reader, error) {
+	d := newDrain(ctx)
+	d.workers.Go(func() error {
+		conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database))
+		if err != nil {
+			return err
+		}
+		defer conn.Close(ctx)
+		_, err = conn.CopyTo(d.ctx, d, t.site.Expand(`COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('${slot}', NULL, NULL,
+			'proto_version', '1', 'publication_names', 'flink_pub')) TO STDOUT (FORMAT binary)`))
+		return err
+	})
+	return d, nil
+}
+
+// Write takes one row of drainFunction's COPY.
+func (d *drain) Write(row []byte) (int, error) {
+	const header = 2 + 4 // The number of fields, and the first one's length.
+	if len(row) > header {
+		d.count(row[header])
+	}
+	return len(row), nil
+}
+
+func (d *drain) count(kind byte) {
+	if kind == 'I' || kind == 'U' || kind == 'D' {
+		d.rows.Add(1)
+	}
+}
+
 func (d *drain) receive(wire *pgproto3.Frontend) error {
 	const (
 		walHeader  = 25 // 'w', two positions and a time.
@@ -120,9 +151,7 @@ func (d *drain) receive(wire *pgproto3.Frontend) error {
 		return fmt.Errorf("stream: %w", pgconn.ErrorResponseToPgError(message))
 	case *pgproto3.CopyData:
 		if data := message.Data; data[0] == 'w' {
-			if kind := data[walHeader]; kind == 'I' || kind == 'U' || kind == 'D' {
-				d.rows.Add(1)
-			}
+			d.count(data[walHeader])
 		} else if data[len(data)-1] == 1 { // A keepalive that wants an answer.
 			wire.Send(&pgproto3.CopyData{Data: append([]byte{'r'}, make([]byte, statusSize-1)...)})
 			return wire.Flush()

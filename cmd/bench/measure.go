@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"walrock/internal/testbed"
+	"walrock/internal/testbed/proc"
 )
 
 const (
@@ -68,8 +69,22 @@ func throughput(ctx context.Context, t *trial) (sample, error) {
 		if loads.Rows > int64(t.work.rows) {
 			return nil, fmt.Errorf("%d rows arrived for %d, and a repeat could hide a loss", loads.Rows, t.work.rows)
 		}
-		return t.rates(r, loads, timedRows, elapsed, cpuBefore)
+		result, err := t.rates(r, loads, timedRows, elapsed, cpuBefore)
+		if err == nil && t.work.backlog != "" && loads.Count > 0 && !t.slowStart {
+			result[senderShare], err = t.senderShare(ctx, elapsed)
+		}
+		return result, err
 	})
+}
+
+// senderShare is how busy the slot's walsender has been. Near 100, PostgreSQL is the limit.
+func (t *trial) senderShare(ctx context.Context, elapsed time.Duration) (percent float64, err error) {
+	var pid int
+	if err := t.source.QueryRow(ctx, "SELECT active_pid FROM pg_replication_slots WHERE slot_name = $1", t.site.Slot).Scan(&pid); err != nil {
+		return 0, err
+	}
+	usage, err := proc.UsageOf(pid)
+	return 100 * usage.CPU.Seconds() / elapsed.Seconds(), err
 }
 
 func (t *trial) rates(r reader, loads testbed.Loads, rows float64, elapsed, cpuBefore time.Duration) (sample, error) {

@@ -95,7 +95,11 @@ func wide() []workload {
 		both(workload{name: "tables", title: "1,000 tables", schema: orders + likeOrders, existing: fillEach}),
 	)
 	for _, s := range shapes {
-		all = append(all, both(s.workload())...)
+		pair := both(s.workload())
+		if s.name == "narrow" { // so little is in a row that PostgreSQL's work for each is the limit
+			pair[0].drains, pair[1].drains = copyDrains, streamDrains
+		}
+		all = append(all, pair...)
 	}
 	return append(all,
 		workload{name: "toast", title: "Backlog of ${rows} updates beside an unchanged value of 6 kB", rows: 50_000, measure: throughput,

@@ -47,7 +47,7 @@ const (
 
 var (
 	copyDrains   = []contender{{name: "COPY drain", start: drainCopy}}
-	streamDrains = []contender{{name: "pgoutput drain", prime: createSlot, start: drainStream}}
+	streamDrains = []contender{{name: "pgoutput drain", prime: createSlot, start: drainStream}, {name: "SQL function drain", prime: createSlot, start: drainFunction}}
 )
 
 // mainCases are run by default, and beside Flink CDC.

@@ -42,7 +42,8 @@ func (c *checker) checkLanes(ctx context.Context, stateKnown bool) {
 		c.addf(Unchecked, Tables, "the sink's tables and the grants on them, until StarRocks answers; they are taken to be absent")
 	}
 	sampler := &sampler{checker: c, until: time.Now().Add(samplingTime), rows: max(sampleRows/max(len(c.catalog.Tables), 20), 100)}
-	others := &otherTables{checker: c, answers: stateKnown, byDatabase: map[string]map[change.TableName]*change.SinkTable{}}
+	others := &starrocks.Directory{Client: c.sink}
+	exists := func(name change.TableName) bool { return stateKnown && others.Has(ctx, name) }
 	var lanes []*lane
 	var group errgroup.Group
 	group.SetLimit(queriesAtOnce)
@@ -50,10 +51,10 @@ func (c *checker) checkLanes(ctx context.Context, stateKnown bool) {
 		l := c.newLane(name, existing)
 		lanes = append(lanes, l)
 		if c.checkSources(l) && !c.Quick {
-			group.Go(func() error { return c.plan(ctx, l, others, sampler) })
+			group.Go(func() error { return c.plan(ctx, l, exists, sampler) })
 		}
 	}
-	c.failed(StarRocks, group.Wait())
+	c.failed(StarRocks, cmp.Or(group.Wait(), others.Err()))
 	for _, l := range lanes {
 		if l.planned != nil {
 			group.Go(func() error { sampler.checkValues(ctx, l); return nil })
@@ -112,10 +113,10 @@ func (c *checker) blamesRule(problem *change.Problem) bool {
 	return problem.Fix == "" && len(c.assignment.BadRules) > 0 && strings.HasPrefix(problem.Cause, c.assignment.BadRules[0].File)
 }
 
-func (c *checker) plan(ctx context.Context, l *lane, others *otherTables, sampler *sampler) (err error) {
+func (c *checker) plan(ctx context.Context, l *lane, exists func(change.TableName) bool, sampler *sampler) (err error) {
 	record := l.record
 	in := plan.Input{Config: c.cfg, Sources: l.sources, Now: c.catalog.Position, Sink: l.sink, Partitions: record.Partitions,
-		Exists: func(name change.TableName) bool { return others.exists(ctx, name) },
+		Exists: exists,
 		Fits: func(table *change.Table, slot int, to change.SinkType) bool {
 			return sampler.fits(ctx, table, slot, to)
 		}}

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"walrock/internal/change"
 	"walrock/internal/connect"
@@ -94,24 +93,4 @@ func (c *checker) readState(ctx context.Context, search state.Search) (err error
 	witnessed, err := search.Lanes(ctx, plan.Witnesses(c.cfg, c.siblings))
 	c.assignment.Guard(c.cfg, c.saved.Lanes, witnessed)
 	return err
-}
-
-// otherTables finds sink tables that are no lane's, in whichever database. It reads each database once.
-type otherTables struct {
-	*checker
-	// answers is false if StarRocks cannot be asked. Every table is then taken to be absent.
-	answers bool
-
-	mu         sync.Mutex
-	byDatabase map[string]map[change.TableName]*change.SinkTable
-}
-
-func (o *otherTables) exists(ctx context.Context, name change.TableName) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if _, asked := o.byDatabase[name.Schema]; !asked && o.answers {
-		tables, err := o.sink.Tables(ctx, name.Schema)
-		o.byDatabase[name.Schema], o.answers = tables, !o.failed(StarRocks, err)
-	}
-	return o.byDatabase[name.Schema][name] != nil
 }

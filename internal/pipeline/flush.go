@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
@@ -13,54 +12,8 @@ import (
 	"walrock/internal/state"
 )
 
-const never = time.Duration(math.MaxInt64)
-
 // errDivisible means that a body has grown too large, and its batch can be cut at an earlier commit.
 var errDivisible = errors.New("the batch is too large for one load")
-
-// loadDue loads the changes that are due, and says when the next will be.
-func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duration, err error) {
-	w.mu.Lock()
-	horizon := w.board.Reached()
-	w.mu.Unlock()
-	for {
-		w.mu.Lock()
-		ready, full, weight, position := w.queue.Ready(), w.queue.Full(), w.queue.Weight(), w.queue.Position()
-		hurried := full || w.overdue || w.pressed && w.queue.Worthwhile() || stopping || w.mostChanges > 0 && position < horizon || position < w.awaited()
-		w.mu.Unlock()
-		until = w.pace.interval() - time.Since(w.lastLoad)
-		if w.lastFull && ready && !hurried {
-			until = min(until, w.untilBurstEnds(weight))
-		}
-		switch {
-		case !ready:
-			w.overdue = false
-			return never, nil
-		case position > horizon: // a busy lane must get round to its plan and its copy too
-			return 0, nil
-		case hurried:
-		case until > 0:
-			return until, nil
-		default:
-			if admitted, err := w.admit(ctx); !admitted || err != nil {
-				return 0, err
-			}
-		}
-		if err := w.loadBatch(ctx); err != nil {
-			return 0, err
-		}
-		w.lastFull, w.overdue = full, false
-	}
-}
-
-// untilBurstEnds lets the tail of a burst go as soon as the queue has stopped growing. It would be no larger for waiting.
-func (w *worker) untilBurstEnds(weight int64) time.Duration {
-	const quiet = 40 * time.Millisecond
-	if weight != w.lastWeight {
-		w.lastWeight, w.grewAt = weight, time.Now()
-	}
-	return quiet - time.Since(w.grewAt)
-}
 
 // loadBatch loads the oldest changes. After an error they are still in the queue.
 func (w *worker) loadBatch(ctx context.Context) (err error) {
@@ -97,11 +50,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	if err := b.Fetch(); err != nil {
 		return err
 	}
-	trimmed := w.mostChanges > 0 && b.Trim(w.mostChanges)
-	if w.retryChanges > 0 {
-		b.Trim(w.retryChanges)
-		w.retryChanges = 0
-	}
+	w.trimmer.trim(b)
 	skip := w.cfg.Source.Skip
 	if w.record.Copying() {
 		skip.Update = false // a scan misses a row that an update moves, and counts on the stream for it
@@ -113,7 +62,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	outcome, err := w.builder.Merge(b, batch.Rules{Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {
 		// A longer batch could end in a shape that is newer again, and so on for ever.
-		w.retryChanges = b.Len()
+		w.trimmer.once = b.Len()
 		// No catalog can show the shape before its transaction is visible.
 		return errors.Join(err, w.gate(ctx, b))
 	}
@@ -130,7 +79,7 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	if send := ship.Ship; outcome.Several {
 		ship.Ship = func(body *batch.Body, final bool) error {
 			if !final {
-				w.mostChanges = max(min(body.Rows, w.limitOfChanges())/2, 1)
+				w.trimmer.tooLarge(body.Rows)
 				body.Free()
 				return errDivisible
 			}
@@ -145,19 +94,10 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		return w.checkUnfit(err)
 	}
 	w.passedOver(find.obsolete)
-	if w.mostChanges > 0 && ship.bytes < w.budget.batchBody/3 {
-		if w.mostChanges *= 2; !trimmed {
-			w.mostChanges = 0
-		}
+	if ship.bytes < w.budget.batchBody/3 {
+		w.trimmer.roomy()
 	}
 	return w.absorb(ship)
-}
-
-func (w *worker) limitOfChanges() int {
-	if w.mostChanges == 0 {
-		return math.MaxInt
-	}
-	return w.mostChanges
 }
 
 // mayEmpty reports whether all that the sink table holds is its present flows' rows.

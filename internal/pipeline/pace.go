@@ -1,13 +1,10 @@
 package pipeline
 
 import (
-	"context"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
-
-	"walrock/internal/change"
 )
 
 const (
@@ -35,29 +32,6 @@ type pace struct {
 
 func newPace(interval time.Duration) *pace {
 	return &pace{loads: rate.NewLimiter(loadsPerSecond, loadsPerSecond), door: make(chan struct{}, 1), base: interval, slowdown: 1}
-}
-
-// admit waits for the worker's turn to make a load that is not full. It gives up when the worker has anything else to see to.
-func (w *worker) admit(ctx context.Context) (admitted bool, err error) {
-	select {
-	case w.pace.door <- struct{}{}:
-		defer func() { <-w.pace.door }()
-	case <-w.wake:
-		return false, nil
-	case <-w.news:
-		return false, nil
-	case <-w.stopping:
-		return false, nil
-	case <-ctx.Done():
-		return false, ctx.Err()
-	}
-	cost := 1
-	w.mu.Lock()
-	if w.catalog.Position > w.board.Reached()+change.LSN(w.budget.queues.Memory) {
-		cost = backlogCost
-	}
-	w.mu.Unlock()
-	return true, w.pace.loads.WaitN(ctx, cost)
 }
 
 // interval is the time from one load of a lane to its next.

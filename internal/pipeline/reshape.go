@@ -13,6 +13,7 @@ import (
 	"walrock/internal/mapping"
 	"walrock/internal/plan"
 	"walrock/internal/scan"
+	"walrock/internal/starrocks"
 	"walrock/internal/state"
 )
 
@@ -93,21 +94,16 @@ func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err err
 		}
 	}
 	var askErr error
-	databases := map[string]map[change.TableName]*change.SinkTable{}
-	in.Exists = func(name change.TableName) bool {
-		if _, asked := databases[name.Schema]; !asked && askErr == nil {
-			databases[name.Schema], askErr = w.sink.Tables(ctx, name.Schema)
-		}
-		return databases[name.Schema][name] != nil
-	}
+	others := &starrocks.Directory{Client: w.sink}
+	in.Exists = func(name change.TableName) bool { return others.Has(ctx, name) }
 	in.Fits = func(table *change.Table, slot int, to change.SinkType) bool {
 		fits, err := scan.Fits(ctx, w.cfg, w.source, table, slot, to)
 		askErr = errors.Join(askErr, err)
 		return fits
 	}
 	next, problem := plan.Lane(w.record, in)
-	if askErr != nil {
-		return false, askErr
+	if err := errors.Join(askErr, others.Err()); err != nil {
+		return false, err
 	} else if problem != nil {
 		return false, problem
 	}

@@ -50,16 +50,8 @@ type worker struct {
 	mappings  map[uint32]*mapping.Mapping
 	flows     map[uint32]batch.Flow
 	builder   batch.Builder
-	lastLoad  time.Time
-	overdue   bool // a wave has held the changes
-	// lastFull means that the last batch was full. The queue last grew at grewAt, to lastWeight.
-	lastFull   bool
-	lastWeight int64
-	grewAt     time.Time
-	// mostChanges shortens batches whose bodies would be too large. Zero is no limit.
-	mostChanges int
-	// retryChanges is the length of the batch that waited for a catalog.
-	retryChanges int
+	trimmer   trimmer
+	timing
 	// copyBody is the size of a copy's loads, which shrinks where they stall.
 	copyBody   int64
 	approach   *approach

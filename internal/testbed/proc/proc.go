@@ -122,3 +122,6 @@ func (p *Process) Freeze() error { return p.cmd.Process.Signal(syscall.SIGSTOP) 
 
 // Thaw resumes a frozen process.
 func (p *Process) Thaw() error { return p.cmd.Process.Signal(syscall.SIGCONT) }
+
+// Usage measures the process while it runs.
+func (p *Process) Usage() (Usage, error) { return UsageOf(p.Pid()) }

@@ -15,9 +15,9 @@ func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// Usage measures a running process. (The peak that wait reports afterwards is no use: it starts at the parent's.)
-func (p *Process) Usage() (Usage, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid()))
+// UsageOf measures a running process. (The peak that wait reports afterwards is no use: it starts at the parent's.)
+func UsageOf(pid int) (Usage, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return Usage{}, err
 	}
@@ -25,12 +25,12 @@ func (p *Process) Usage() (Usage, error) {
 	for field, size := range map[string]*int64{"VmRSS:": &usage.RSS, "VmHWM:": &usage.PeakRSS} {
 		_, rest, _ := strings.Cut(string(status), field)
 		if _, err := fmt.Sscan(rest, size); err != nil {
-			return Usage{}, fmt.Errorf("read %s of process %d: %w", field, p.Pid(), err)
+			return Usage{}, fmt.Errorf("read %s of process %d: %w", field, pid, err)
 		}
 		*size <<= 10
 	}
 	// This is clock_getcpuclockid, which counts nanoseconds where /proc counts hundredths of a second.
-	clock := ^p.Pid()<<3 | 2
+	clock := ^pid<<3 | 2
 	var spent syscall.Timespec
 	if _, _, errno := syscall.Syscall(syscall.SYS_CLOCK_GETTIME, uintptr(clock), uintptr(unsafe.Pointer(&spent)), 0); errno != 0 {
 		return Usage{}, errors.Join(errors.New("read the CPU clock"), errno)

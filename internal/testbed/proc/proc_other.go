@@ -12,9 +12,9 @@ import (
 
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }
 
-// Usage measures a running process by ps, which knows no peak: PeakRSS is the present size.
-func (p *Process) Usage() (Usage, error) {
-	out, err := exec.Command("ps", "-o", "rss=,time=", "-p", strconv.Itoa(p.Pid())).Output()
+// UsageOf measures a running process by ps, which knows no peak: PeakRSS is the present size.
+func UsageOf(pid int) (Usage, error) {
+	out, err := exec.Command("ps", "-o", "rss=,time=", "-p", strconv.Itoa(pid)).Output()
 	if err != nil {
 		return Usage{}, err
 	}
