@@ -1,5 +1,8 @@
 -- Under this publication PostgreSQL goes on streaming a detached partition. Only the deletes from before are followed.
 -- @requires 11
+-- In a shared server, the DDL of others would make it send Relations again.
+-- @server
+--   autovacuum = off
 -- @pipeline source: {tables: "${db}.public.t"}
 CREATE TABLE t (id int PRIMARY KEY, n int) PARTITION BY RANGE (id);
 CREATE TABLE t_0 PARTITION OF t FOR VALUES FROM (0) TO (10);

@@ -26,7 +26,8 @@ type pacer struct {
 
 const (
 	shortestPause = 2 * time.Millisecond
-	longestPause  = 40 * time.Millisecond
+	// longestPause is about what a walsender at full speed takes to fill its socket's buffer.
+	longestPause = 25 * time.Millisecond
 	// busyGap is the mean time between messages below which long pauses pay.
 	busyGap = 50
 	// A message is fresh if it has waited for less than this, and transit is relearnt this often, since clocks drift.
@@ -61,7 +62,7 @@ func (p *pacer) next(now int64) time.Duration {
 	if p.transit = min(p.transit, now-p.sent); now-p.sent-p.transit > freshAge {
 		return 0
 	}
-	if p.messages*busyGap < now-p.began || p.stalled > p.pause.Microseconds()/4 {
+	if p.messages*busyGap < now-p.began || p.stalled > p.pause.Microseconds()/10 {
 		p.pause -= p.pause / 5
 	} else {
 		p.pause += p.pause / 3
