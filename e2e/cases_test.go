@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,25 +22,39 @@ func TestCases(t *testing.T) {
 		t.Fatalf("found no case: %v", err)
 	}
 	for _, file := range files {
-		name := strings.TrimSuffix(filepath.Base(file), ".sql")
-		steps := readCase(t, file)
-		options, oldest := needs(t, file, steps)
-		if leftOut(t, t.Name()+"/"+name, oldest) {
-			continue
+		for name, steps := range variants(t, file) {
+			options, oldest := needs(t, file, steps)
+			if leftOut(t, t.Name()+"/"+name, oldest) {
+				continue
+			}
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				play(t, testbed.New(t, options), file, steps)
+			})
 		}
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			play(t, testbed.New(t, options), file, steps)
-		})
 	}
 }
 
-func readCase(t *testing.T, file string) []step {
+// variants are a case's runs, by name: one, or one for each word of its @each.
+func variants(t *testing.T, file string) map[string][]step {
+	name, steps := strings.TrimSuffix(filepath.Base(file), ".sql"), readCase(t, file, "")
+	at := slices.IndexFunc(steps, func(s step) bool { return s.name == "each" })
+	if at < 0 || steps[at].args == "" {
+		return map[string][]step{name: steps}
+	}
+	runs := map[string][]step{}
+	for word := range strings.FieldsSeq(steps[at].args) {
+		runs[name+"/"+word] = readCase(t, file, word)
+	}
+	return runs
+}
+
+func readCase(t *testing.T, file, each string) []step {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	steps, err := parseCase(string(text))
+	steps, err := parseCase(strings.ReplaceAll(string(text), "${each}", each))
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
 	}

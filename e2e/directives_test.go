@@ -20,10 +20,11 @@ type player struct {
 	noFinalCheck bool
 }
 
-// directives are described in README.md. Those that do nothing here are read by needs.
+// directives are described in README.md. Those that do nothing here are read by needs and variants.
 var directives = map[string]func(*player){
 	"":         func(p *player) { p.bed.Exec(p.text()) },
 	"requires": func(*player) {},
+	"each":     func(*player) {},
 	"server":   func(*player) {},
 	"pipeline": func(p *player) { p.bed.Configure(p.args + "\n" + p.text()) },
 	"prepare":  func(p *player) { p.bed.Prepare() },

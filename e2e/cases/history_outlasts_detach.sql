@@ -11,7 +11,8 @@ CREATE TABLE t_2 PARTITION OF t FOR VALUES FROM (20) TO (30);
 CREATE TABLE t_3 PARTITION OF t FOR VALUES FROM (30) TO (40);
 CREATE TABLE t_4 PARTITION OF t FOR VALUES FROM (40) TO (50);
 CREATE TABLE t_5 PARTITION OF t FOR VALUES FROM (50) TO (60);
-INSERT INTO t SELECT g, 0 FROM generate_series(0, 59) g;
+CREATE TABLE t_6 PARTITION OF t FOR VALUES FROM (60) TO (70);
+INSERT INTO t SELECT g, 0 FROM generate_series(0, 69) g;
 CREATE PUBLICATION flink_pub FOR ALL TABLES;
 -- @start
 -- @state public.t live
@@ -20,7 +21,7 @@ ALTER TABLE t DETACH PARTITION t_0;
 DELETE FROM t_0;
 -- @acknowledged
 -- @sink-returns SELECT count(*) FROM t
---   60
+--   70
 -- With no DDL since the last change, a delete is known to be from before the partition went.
 UPDATE t SET n = 1 WHERE id = 10;
 -- @acknowledged
@@ -33,6 +34,7 @@ UPDATE t SET n = 0 WHERE id = 50;
 -- @sink-returns SELECT count(*) FROM t WHERE id BETWEEN 10 AND 19
 --   9
 -- @stop
+UPDATE t SET n = 0 WHERE id = 20;
 DELETE FROM t WHERE id = 20;
 ALTER TABLE t DETACH PARTITION t_2;
 DELETE FROM t_2 WHERE id = 21;
@@ -41,6 +43,7 @@ UPDATE t SET n = 1 WHERE id = 30;
 ALTER TABLE t DETACH PARTITION t_3;
 DELETE FROM t_3;
 DROP TABLE t_3;
+DO $$ BEGIN ALTER TABLE t DETACH PARTITION t_6; DELETE FROM t_6; EXCEPTION WHEN lock_not_available THEN END $$;
 -- @start
 -- @acknowledged
 -- @sink-returns SELECT count(*), min(id), sum(n) FROM t WHERE id BETWEEN 20 AND 39
@@ -49,8 +52,11 @@ DROP TABLE t_3;
 -- The stream shows nothing of a rename above a partition.
 DELETE FROM t WHERE id = 40;
 -- @acknowledged
+BEGIN;
 ALTER TABLE t RENAME TO archive;
 DELETE FROM archive WHERE id < 50;
+REVOKE SELECT ON archive FROM ${user};
+COMMIT;
 -- @acknowledged
 -- @sink-returns SELECT count(*), min(id) FROM t WHERE id >= 40
---   19 | 41
+--   29 | 41

@@ -4,9 +4,11 @@
 CREATE TABLE t1 (id int PRIMARY KEY, n int);
 CREATE TABLE t2 (LIKE t1 INCLUDING ALL);
 CREATE TABLE t3 (LIKE t1 INCLUDING ALL);
+CREATE TABLE t4 (LIKE t1 INCLUDING ALL);
 INSERT INTO t1 SELECT g, 0 FROM generate_series(1, 5) g;
 INSERT INTO t2 TABLE t1;
 INSERT INTO t3 TABLE t1;
+INSERT INTO t4 TABLE t1;
 -- @start
 -- @equal
 -- @no-final-check
@@ -33,3 +35,11 @@ DELETE FROM archive.t3;
 --   5 | 1
 -- @sink-returns SELECT count(*) FROM t3
 --   5
+-- The stream does not show a schema's rename.
+DELETE FROM t4 WHERE id = 1;
+-- @acknowledged
+ALTER SCHEMA public RENAME TO former;
+DELETE FROM former.t4;
+-- @acknowledged
+-- @sink-returns SELECT count(*) FROM t4
+--   4

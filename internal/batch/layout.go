@@ -14,18 +14,22 @@ import (
 type Flow struct {
 	*state.Flow
 	Program *mapping.Program
-	// Departure is what is known of how a partition that has gone left its table.
+	// Departure is for a flow that has gone.
 	Departure postgres.Departure
 }
 
 // source is what a Builder remembers of one flow from batch to batch.
 type source struct {
 	Flow
-	// vetted is the latest Relation that a catalog is known to be newer than, and
-	// inPlace means that the table had not gone in that catalog.
-	vetted  *change.Relation
-	inPlace bool
-	layout  *layout
+	vetting
+	layout *layout
+}
+
+// vetting is the latest Relation that a catalog is known to be newer than.
+type vetting struct {
+	vetted   *change.Relation
+	vettedAt change.LSN // the commit of its first change
+	inPlace  bool       // the table had not gone in that catalog
 }
 
 // Follow sets the flows whose changes are loaded, by OID. It must come again after any change to their shapes.
@@ -34,7 +38,7 @@ func (b *Builder) Follow(flows map[uint32]Flow) {
 	for oid, flow := range flows {
 		sources[oid] = &source{Flow: flow}
 		if old := b.sources[oid]; old != nil {
-			sources[oid].vetted, sources[oid].inPlace = old.vetted, old.inPlace
+			sources[oid].vetting = old.vetting
 		}
 	}
 	b.sources = sources
@@ -47,7 +51,7 @@ func (s *source) vet(c *lane.Change, cataloged func(xid uint32) bool) error {
 		if !cataloged(c.Transaction.XID) {
 			return ErrNewShape
 		}
-		s.vetted, s.inPlace = c.Relation, s.GoneAt == 0
+		s.vetting = vetting{c.Relation, c.Transaction.Commit, s.GoneAt == 0}
 	}
 	return nil
 }
@@ -55,15 +59,14 @@ func (s *source) vet(c *lane.Change, cataloged func(xid uint32) bool) error {
 // sparesHistory reports whether a vetted change of a table that has gone is to be passed over. PostgreSQL can go on
 // streaming a table that was renamed or detached, and what is done to it then must not touch the rows that it left behind.
 func (s *source) sparesHistory(c *lane.Change) bool {
-	root, _ := s.Table.Root()
-	switch d := s.Departure; {
-	case root == 0:
-		return !s.inPlace && c.Relation.Name != s.Table.Name
-	case !d.Streamed, s.inPlace && !d.Unannounced, d.Follows(c.Transaction.XID):
-		return false
+	if !s.inPlace && len(s.Table.Ancestors) == 0 && c.Relation.Name != s.Table.Name {
+		return true
 	}
-	// It may yet be from before, so a row is kept either way.
-	return c.Op == change.Delete || c.Op == change.Truncate
+	// The rest may yet be from before, so only what would remove a row is passed over. The transaction
+	// that brought the Relation may itself have made the detach, under the later id of a subtransaction.
+	d := s.Departure
+	beforeDetach := s.inPlace || d.Follows(c.Transaction.XID) && c.Transaction.Commit != s.vettedAt
+	return (c.Op == change.Delete || c.Op == change.Truncate) && (d.Unannounced || d.Streamed && !beforeDetach)
 }
 
 // layout is how to read the tuples of one Relation.
@@ -77,7 +80,8 @@ type layout struct {
 	// addressed means that an old row has the key's inputs, and complete that it has everything.
 	addressed, complete bool
 	// number is its place among the batch's layouts, or -1.
-	number int32
+	number  int32
+	deletes bool // in the batch
 }
 
 func (l *layout) holds(c *lane.Change) bool {

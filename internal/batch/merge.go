@@ -40,8 +40,8 @@ type Outcome struct {
 	Unreadable []uint32
 	// Strays means that rows came from a partition that no flow knows, and that may have gone again.
 	Strays bool
-	// Roots are the partitioned tables under which rows are deleted, by OID. The stream does
-	// not show that one has been renamed, after which those rows are history.
+	// Roots are the tables from which rows are deleted, each by its change.Table.Root. If one has
+	// been renamed those rows may be history, and the stream does not show every rename.
 	Roots map[uint32]change.TableName
 	// Several means that the batch has more than one transaction.
 	Several bool
@@ -72,7 +72,7 @@ func (b *Builder) Reset() {
 	}
 	for _, l := range b.layouts {
 		l.Program.Release()
-		l.number = -1
+		l.number, l.deletes = -1, false
 	}
 	*b = Builder{sources: b.sources, oldKey: b.oldKey, newKey: b.newKey}
 }
@@ -123,10 +123,9 @@ func (b *Builder) take(l *layout, c *lane.Change) error {
 		return nil
 	}
 	b.truncated = nil
-	if c.Op == change.Delete && l.GoneAt == 0 {
-		if root, name := l.Table.Root(); root != 0 {
-			b.outcome.Roots[root] = name
-		}
+	if c.Op == change.Delete && l.GoneAt == 0 && !l.deletes {
+		root, name := l.Table.Root()
+		b.outcome.Roots[root], l.deletes = name, true
 	}
 	readable, err := b.add(l, c)
 	if !readable && !slices.Contains(b.outcome.Unreadable, l.Table.OID) {

@@ -57,15 +57,12 @@ type Table struct {
 // Names are the names by which rules find the table: its root's first, its own last.
 func (t *Table) Names() []TableName { return append(slices.Clone(t.Ancestors), t.Name) }
 
-// Root is the partitioned table at the top of the table's tree, which may be itself. The OID is zero if there is none.
+// Root is the table at the top of a partition's tree. Any other table is its own.
 func (t *Table) Root() (oid uint32, name TableName) {
-	switch {
-	case len(t.Ancestors) > 0:
+	if len(t.Ancestors) > 0 {
 		return t.RootOID, t.Ancestors[0]
-	case t.Partitioned:
-		return t.OID, t.Name
 	}
-	return 0, TableName{}
+	return t.OID, t.Name
 }
 
 // Slot is the place in a Row of the column with this attnum, or -1.

@@ -69,27 +69,27 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 	if err != nil || len(w.flows) == 0 {
 		return err
 	}
-	if err := w.source.CheckNames(ctx, outcome.Roots); err != nil {
+	find := &finder{worker: w, ctx: ctx, batch: b}
+	if err := find.checkNames(outcome.Roots); err != nil {
 		return err
 	}
 	if err := w.heed(ctx, outcome, follows); err != nil {
 		return err
 	}
 	ship := w.newShipment(ctx, w.budget.batchBody, &w.counters.streamed)
-	if send := ship.Ship; outcome.Several {
-		ship.Ship = func(body *batch.Body, final bool) error {
-			if !final {
-				w.trimmer.tooLarge(body.Rows)
-				body.Free()
-				return errDivisible
-			}
-			return send(body, final)
+	send := ship.Ship
+	ship.Ship = func(body *batch.Body, final bool) error {
+		if !final && outcome.Several {
+			w.trimmer.tooLarge(body.Rows)
+			body.Free()
+			return errDivisible
 		}
+		ship.Limit = w.budget.batchBody / 3 // a transaction that goes in parts gains nothing from large ones
+		return send(body, final)
 	}
 	if w.audit != nil {
 		ship.Touch = w.audit.touch
 	}
-	find := &finder{worker: w, ctx: ctx, batch: b}
 	if err := ship.end(w.builder.Write(&ship.Writer, find)); err != nil {
 		return w.checkUnfit(err)
 	}

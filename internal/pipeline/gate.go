@@ -46,7 +46,7 @@ func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
 	}
 }
 
-// finder reads rows back for a batch.
+// finder asks the source and the sink what a batch cannot tell.
 type finder struct {
 	*worker
 	ctx context.Context
@@ -56,12 +56,30 @@ type finder struct {
 	obsolete []uint32
 }
 
-func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
+func (f *finder) passGate() error {
 	if f.batch != nil {
 		if err := f.gate(f.ctx, f.batch); err != nil {
 			return err
 		}
 		f.batch = nil
+	}
+	return nil
+}
+
+// checkNames fails if any of these tables has been renamed by the batch's end.
+func (f *finder) checkNames(tables map[uint32]change.TableName) error {
+	if len(tables) == 0 {
+		return nil
+	}
+	if err := f.passGate(); err != nil {
+		return err
+	}
+	return f.source.CheckNames(f.ctx, tables)
+}
+
+func (f *finder) InSource(table *change.Table, by []int, handles []change.Row, slots []int, row change.Row, each func(int) error) error {
+	if err := f.passGate(); err != nil {
+		return err
 	}
 	f.readBacks <- struct{}{}
 	defer func() { <-f.readBacks }()

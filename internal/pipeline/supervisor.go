@@ -8,6 +8,7 @@ import (
 
 	"walrock/internal/change"
 	"walrock/internal/clock"
+	"walrock/internal/courier"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
 	"walrock/internal/state"
@@ -57,7 +58,8 @@ func (v *supervisor) run(ctx context.Context) error {
 		if err := v.publish(ctx); err != nil {
 			return err
 		}
-		if err := v.deliver(ctx, nil); err != nil {
+		// While StarRocks is down, the workers can wait for the next round.
+		if err := v.deliver(ctx, nil); err != nil && !courier.Transient(err) {
 			return err
 		}
 		slot, err := v.source.Slot(ctx)

@@ -1,5 +1,6 @@
--- Partitions come and go under a publication that names each change by the root.
+-- Partitions come and go under a publication that names each change by the root, and under one that does not.
 -- @requires 13
+-- @each true false
 ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO ${user};
 CREATE TABLE t (id int PRIMARY KEY, note text, n int) PARTITION BY RANGE (id);
 CREATE TABLE t_0 PARTITION OF t FOR VALUES FROM (0) TO (10);
@@ -11,7 +12,7 @@ CREATE SCHEMA staging;
 GRANT USAGE ON SCHEMA staging TO ${user};
 CREATE TABLE staging.filled (n int, id int PRIMARY KEY, note text);
 INSERT INTO staging.filled SELECT g, g, 'attached' FROM generate_series(40, 49) g;
-CREATE PUBLICATION flink_pub FOR TABLE t WITH (publish_via_partition_root = true);
+CREATE PUBLICATION flink_pub FOR TABLE t WITH (publish_via_partition_root = ${each});
 -- @start
 -- @equal
 ALTER TABLE t ATTACH PARTITION staging.filled FOR VALUES FROM (40) TO (50);
@@ -37,7 +38,7 @@ COMMIT;
 DROP TABLE t_0;
 ALTER TABLE t DETACH PARTITION staging.filled;
 -- Before 15, PostgreSQL would send this delete as one of the root's.
-DELETE FROM staging.filled WHERE current_setting('server_version_num')::int >= 150000;
+DELETE FROM staging.filled WHERE NOT ${each} OR current_setting('server_version_num')::int >= 150000;
 DELETE FROM t WHERE id = 30;
 -- @state public.t differs
 --   public.t_0
@@ -47,7 +48,7 @@ DELETE FROM t WHERE id = 30;
 -- @run 0 resync public.t --prune
 -- @state public.t live
 -- @equal
-ALTER PUBLICATION flink_pub SET (publish_via_partition_root = false);
+DO $$ BEGIN EXECUTE format('ALTER PUBLICATION flink_pub SET (publish_via_partition_root = %s)', (NOT ${each})::text); END $$;
 UPDATE t SET n = -1 WHERE id = 31;
 -- @equal
 TRUNCATE t;
