@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -55,6 +56,41 @@ func TestFaultFrozenProcessWakesAndLoads(t *testing.T) {
 	bed.Links.Source.Heal()
 	bed.Until("the old process stands by", func() bool { return strings.Contains(sleeper.Output(), "standing by") })
 	bed.Equal()
+}
+
+// A process that is deposed as it starts must not take its successor for a predecessor. If it used up the label
+// of a load in doubt, the successor would think that its own rows had been committed under it.
+func TestFaultDeposedStarterDoesNotFenceItsSuccessor(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{Proxies: true})
+	bed.Stop()
+	announcement := bed.HoldLoad(starsim.AfterCommit, loadOfTable("_walrock_state"))
+	sleeper := bed.Start()
+	announcement.Await()
+	bed.Links.Source.Stall() // So that it is not told that its walsender has gone.
+	bed.Depose()
+	bed.SourceAddr = bed.Postgres.Addr()
+	bed.Configure("")
+
+	released := make(chan struct{})
+	release := sync.OnceFunc(func() { close(released) })
+	t.Cleanup(release)
+	var struck atomic.Bool
+	bed.Sink.Simulator.OnLoad(testbed.AtStage(starsim.BeforeCommit, func(load starsim.Load) (fault starsim.LoadFault) {
+		if fault.HangUp = load.Table == "t" && !struck.Swap(true); fault.HangUp {
+			<-released
+		}
+		return fault
+	}))
+	bed.Exec("INSERT INTO t VALUES (2, 2);")
+	bed.Start()
+	bed.Until("the successor loads", struck.Load)
+	announcement.Release()
+	time.Sleep(chanceToErr)
+	release()
+	bed.Equal()
+	bed.Links.Source.Heal()
+	bed.Until("the old process stands by", func() bool { return strings.Contains(sleeper.Output(), "standing by") })
 }
 
 func TestFaultSecondInstanceWaitsAndTakesOver(t *testing.T) {

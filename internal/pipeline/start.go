@@ -199,6 +199,11 @@ func (s *session) fenceAll(ctx context.Context, store state.Store) (*state.Saved
 		if err != nil {
 			return nil, err
 		}
+		// Only if we still hold the slot are these all earlier owners. A successor whose label
+		// we used up would take our empty load for its own rows.
+		if err := s.confirm(ctx, true); err != nil {
+			return nil, err
+		}
 		saved.Owners = slices.DeleteFunc(saved.Owners, func(o *state.Owner) bool { return o.Prefix == owner.Prefix })
 		before := len(fenced)
 		for _, other := range saved.Owners {
