@@ -126,6 +126,10 @@ func TestAgreesWithPostgres(t *testing.T) {
 			if (got == failed) != (want == failed) && depth > 1 && (got == nullText || want == failed || err != nil && strings.Contains(err.Error(), "zero")) {
 				continue
 			}
+			// PostgreSQL 14 made NaN / 0 a NaN, as it is here.
+			if got == "NaN" && want == failed && strings.Contains(sql, "/") && conn.ParameterStatus("server_version") < "14" {
+				continue
+			}
 			if compared++; got != want && (err != nil || !sameValue(p.Type(), got, want)) {
 				t.Errorf("%s of %q: got %q (%v), PostgreSQL gives %q", ours, rows[i], got, err, want)
 				break
