@@ -78,11 +78,11 @@ func (w *worker) admit(ctx context.Context) (admitted bool, err error) {
 	case <-ctx.Done():
 		return false, ctx.Err()
 	}
-	cost := 1
+	limit := w.pace.loads
 	w.mu.Lock()
 	if w.catalog.Position > w.board.Reached()+change.LSN(w.budget.queues.Memory) {
-		cost = backlogCost
+		limit = w.pace.backlogLoads
 	}
 	w.mu.Unlock()
-	return true, w.pace.loads.WaitN(ctx, cost)
+	return true, limit.Wait(ctx)
 }

@@ -10,17 +10,19 @@ import (
 const (
 	// loadsPerSecond bounds the loads that are not full, of all lanes together.
 	loadsPerSecond = 100
-	// backlogCost is how many of those a load counts for while the stream is far behind. What
-	// it brings is old in any case, and to wait makes it larger.
-	backlogCost  = 4
-	mostSlowdown = 16
+	// burstLoads may go at once after a lull in them, as at the end of a backlog.
+	burstLoads = 5 * loadsPerSecond
+	// backlogLoadsPerSecond holds while the stream is far behind. What a load brings
+	// is old in any case, and to wait makes it larger.
+	backlogLoadsPerSecond = 25
+	mostSlowdown          = 16
 	// recovery is how long StarRocks must not push back for the slowdown to halve.
 	recovery = 5 * time.Second
 )
 
 // pace slows all lanes together when many are busy, or when StarRocks pushes back.
 type pace struct {
-	loads *rate.Limiter
+	loads, backlogLoads *rate.Limiter
 	// door is held by the lane whose load is next.
 	door chan struct{}
 	base time.Duration
@@ -31,7 +33,8 @@ type pace struct {
 }
 
 func newPace(interval time.Duration) *pace {
-	return &pace{loads: rate.NewLimiter(loadsPerSecond, loadsPerSecond), door: make(chan struct{}, 1), base: interval, slowdown: 1}
+	return &pace{loads: rate.NewLimiter(loadsPerSecond, burstLoads), backlogLoads: rate.NewLimiter(backlogLoadsPerSecond, backlogLoadsPerSecond),
+		door: make(chan struct{}, 1), base: interval, slowdown: 1}
 }
 
 // interval is the time from one load of a lane to its next.
