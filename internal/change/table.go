@@ -65,6 +65,12 @@ func (t *Table) Root() (oid uint32, name TableName) {
 	return t.OID, t.Name
 }
 
+// RootName is the name of Root.
+func (t *Table) RootName() TableName {
+	_, name := t.Root()
+	return name
+}
+
 // Slot is the place in a Row of the column with this attnum, or -1.
 func (t *Table) Slot(num int16) int {
 	slot, found := slices.BinarySearchFunc(t.Columns, num, func(c Column, num int16) int { return int(c.Num - num) })

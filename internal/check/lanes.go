@@ -94,7 +94,7 @@ func (c *checker) checkSources(l *lane) (flows bool) {
 			continue
 		}
 		flows = true
-		root := s.Table.Names()[0]
+		root := s.Table.RootName()
 		if left := s.Mapping.LeftOut; len(left) > 0 {
 			c.add(Warning, Tables, change.Problemf("the projection for %s leaves out %s", root, strings.Join(left, ", ")).Fixf(`if that is not meant, list them or start the projection with \*`))
 		}
@@ -166,7 +166,7 @@ func (c *checker) checkKey(l *lane) {
 				continue
 			}
 			if to := target.Column(name).Type; convert.LossyKey(s.Mapping.Output(name).Type, to, mapping.Options(c.cfg, l.planned.Flink, true)) {
-				c.add(Warning, Tables, change.Problemf("key column %s of %s is a %s that keeps less than %s has, so different rows can overwrite each other", name, l.name, to, s.Table.Names()[0]).
+				c.add(Warning, Tables, change.Problemf("key column %s of %s is a %s that keeps less than %s has, so different rows can overwrite each other", name, l.name, to, s.Table.RootName()).
 					Fixf("drop the table or route to another name, and walrock creates one that keeps it all"))
 			}
 		}
@@ -177,7 +177,7 @@ func (c *checker) checkKey(l *lane) {
 func (c *checker) list(l *lane) {
 	places := map[change.TableName]int{}
 	for _, s := range l.sources {
-		root := s.Table.Names()[0]
+		root := s.Table.RootName()
 		if _, listed := places[root]; !listed {
 			places[root], c.Tables = len(c.Tables), append(c.Tables, Destination{root.String(), l.name.String(), l.action})
 		}

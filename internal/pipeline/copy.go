@@ -144,7 +144,7 @@ func (w *worker) measure(ctx context.Context, flows []*state.Flow) error {
 			w.noteKept(0)
 		}
 	}
-	w.log.Info("copying", "source", flows[0].Table.Names()[0], "reason", flows[0].Copy.Reason)
+	w.log.Info("copying", "source", flows[0].Table.RootName(), "reason", flows[0].Copy.Reason)
 	w.monitor.note(l.Name.String(), "copying: "+flows[0].Copy.Reason)
 	plan.BeginCopies(l, extents)
 	w.commit()

@@ -51,10 +51,11 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		return err
 	}
 	w.trimmer.trim(b)
+	find := &finder{worker: w, ctx: ctx, batch: b}
 	skip := w.cfg.Source.Skip
 	if w.record.Copying() {
 		skip.Update = false // a scan misses a row that an update moves, and counts on the stream for it
-		if err := w.gate(ctx, b); err != nil {
+		if err := find.passGate(); err != nil {
 			return err
 		}
 	}
@@ -64,12 +65,11 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 		// A longer batch could end in a shape that is newer again, and so on for ever.
 		w.trimmer.once = b.Len()
 		// No catalog can show the shape before its transaction is visible.
-		return errors.Join(err, w.gate(ctx, b))
+		return errors.Join(err, find.passGate())
 	}
 	if err != nil || len(w.flows) == 0 {
 		return err
 	}
-	find := &finder{worker: w, ctx: ctx, batch: b}
 	if err := find.checkNames(outcome.Roots); err != nil {
 		return err
 	}

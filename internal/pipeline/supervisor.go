@@ -122,7 +122,7 @@ func (v *supervisor) announce() {
 	for _, name := range v.assignment.Names() {
 		var roots []change.TableName
 		for _, source := range v.assignment.Lanes[name] {
-			if root := source.Table.Names()[0]; !slices.Contains(roots, root) {
+			if root := source.Table.RootName(); !slices.Contains(roots, root) {
 				roots = append(roots, root)
 				v.log.Info("table", "source", root, "sink", name)
 			}

@@ -182,7 +182,7 @@ func (a *assigner) requirePublished(leaves []*leaf) {
 			continue
 		}
 		// Publishing the root covers later partitions too, which inherit its key.
-		member, root := l.catalog, a.byName[l.Table.Names()[0]]
+		member, root := l.catalog, a.byName[l.Table.RootName()]
 		if _, known := wholeRoot[root]; !known {
 			wholeRoot[root] = root.Partitioned && a.publication.TakesPartitioned && root.Selected && !root.HasUnselected && len(root.Identity) > 0 &&
 				!slices.ContainsFunc(a.leaves[root.OID], func(l *leaf) bool { return l.Problem != nil })

@@ -21,7 +21,7 @@ func Colliding(sources []Source, sink *change.SinkTable) (names []string) {
 				constants += o.Formula
 			}
 		}
-		name := s.Table.Names()[0]
+		name := s.Table.RootName()
 		if s.Table.LocalKey {
 			name = s.Table.Name
 		}

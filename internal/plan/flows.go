@@ -85,7 +85,7 @@ func retire(l *state.Lane, gone *state.Flow) {
 	}
 	names := gone.Table.Names()
 	replaced := func(f *state.Flow) bool {
-		return succeeds(f.Table, names) || f.Table.Names()[0] == names[0] && f.Table.RootOID != gone.Table.RootOID && !f.Table.Partitioned
+		return succeeds(f.Table, names) || f.Table.RootName() == names[0] && f.Table.RootOID != gone.Table.RootOID && !f.Table.Partitioned
 	}
 	switch {
 	case gone.Table.Partitioned || len(gone.Outputs) == 0:
@@ -155,7 +155,7 @@ func (p *planner) planFlows() *change.Problem {
 	for _, f := range l.Flows {
 		saved[f.Table.OID] = f
 		if len(f.Outputs) > 0 {
-			begun[f.Table.Names()[0]] = true
+			begun[f.Table.RootName()] = true
 		}
 	}
 	for _, source := range p.Sources {
@@ -165,7 +165,7 @@ func (p *planner) planFlows() *change.Problem {
 			f = &state.Flow{Table: source.Table}
 			l.Flows = append(l.Flows, f)
 		}
-		if source.Problem == nil && len(f.Outputs) == 0 && !begun[source.Table.Names()[0]] {
+		if source.Problem == nil && len(f.Outputs) == 0 && !begun[source.Table.RootName()] {
 			source.Problem = source.Caution
 		}
 		if source.Problem == nil {

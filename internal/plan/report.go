@@ -93,7 +93,7 @@ func reportLane(cfg *config.Config, l *state.Lane, sources []Source, halt *chang
 	}
 	byRoot := map[change.TableName][]Source{}
 	for _, s := range sources {
-		root := s.Table.Names()[0]
+		root := s.Table.RootName()
 		byRoot[root] = append(byRoot[root], s)
 	}
 	shared := laneNotes(l, sources)
