@@ -29,7 +29,7 @@ type Replication struct {
 	Cluster Cluster
 	source  *Source
 	conn    *pgconn.PgConn
-	socket  net.Conn
+	socket  *bulkSocket
 }
 
 // Replicate opens a replication connection and identifies the cluster.
@@ -43,7 +43,7 @@ func (s *Source) Replicate(ctx context.Context) (*Replication, error) {
 		config.RuntimeParams["wal_sender_timeout"] = "8s"
 	}
 	r := &Replication{source: s}
-	config.DialFunc = dialBuffered(config.DialFunc, func(socket net.Conn) {
+	config.DialFunc = dialBulk(config.DialFunc, func(socket *bulkSocket) {
 		if r.conn == nil { // a later one only carries a request to cancel
 			r.socket = socket
 		}
@@ -132,7 +132,7 @@ func (r *Replication) fitBuffer(ctx context.Context) error {
 		}
 		roundTrip = min(roundTrip, time.Since(began))
 	}
-	socket, isTCP := r.socket.(*net.TCPConn)
+	socket, isTCP := r.socket.Conn.(*net.TCPConn)
 	if size, ok := receiveBuffer(roundTrip); ok && isTCP {
 		return socket.SetReadBuffer(size)
 	}
@@ -165,5 +165,5 @@ func (r *Replication) Start(ctx context.Context) (*Stream, error) {
 	if err := r.conn.Frontend().Flush(); err != nil {
 		return nil, err
 	}
-	return newStream(ctx, r.conn)
+	return newStream(ctx, r.conn, r.socket)
 }

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"net"
 	"strconv"
 	"strings"
 	"time"
@@ -72,7 +71,7 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 	readers := config.Copy()
 	readers.MaxConns = int32(max(options.Readers, 1))
 	readers.ConnConfig.RuntimeParams["enable_seqscan"] = "off" // a range of pages must never cost the whole table
-	readers.ConnConfig.DialFunc = dialBuffered(config.ConnConfig.DialFunc, func(net.Conn) {})
+	readers.ConnConfig.DialFunc = dialBulk(config.ConnConfig.DialFunc, func(*bulkSocket) {})
 	watch := config.Copy()
 	watch.MaxConns = 1
 	for pool, config := range map[**pgxpool.Pool]*pgxpool.Config{&s.control: config, &s.readers: readers, &s.watch: watch} {

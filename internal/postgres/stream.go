@@ -39,12 +39,13 @@ type Stream struct {
 
 // newStream takes the socket over once START_REPLICATION has been sent. Reading it
 // directly handles thousands of messages for each system call, and copies none.
-func newStream(ctx context.Context, pg *pgconn.PgConn) (*Stream, error) {
+func newStream(ctx context.Context, pg *pgconn.PgConn, socket *bulkSocket) (*Stream, error) {
 	hijacked, err := pg.Hijack()
 	if err != nil {
 		return nil, err
 	}
 	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn, buffer: make([]byte, 0, streamBuffer)}
+	err = socket.leavePoller(writeTimeout)
 	stop := context.AfterFunc(ctx, func() { _ = s.conn.Close() })
 	defer stop()
 	for err == nil {
@@ -162,9 +163,6 @@ func (s *Stream) Report(acknowledged change.LSN) error {
 func (s *Stream) write(message []byte) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
-		return err
-	}
 	if _, err := s.conn.Write(message); err != nil {
 		return fmt.Errorf("the replication connection broke: %w", err)
 	}
