@@ -49,8 +49,8 @@ sink: {type: starrocks, jdbc-url: 'jdbc:mysql://h:9030', load-url: 'h:8030', use
 		t.Fatal(err)
 	}
 	b.builder.Follow(map[uint32]Flow{table.OID: {Flow: &state.Flow{Table: table}, Program: program}})
-	b.board = lane.NewBoard(lane.Limits{Memory: 1 << 30, Full: 1 << 30, Transaction: 1 << 30}, 1)
-	b.queue = b.board.Add(1, nil, func() {})
+	b.board = lane.NewBoard(lane.Limits{Memory: 1 << 30, Full: 1 << 30, Transaction: 1 << 30}, 1, nil)
+	b.queue = b.board.Add(1, func() {})
 	b.queue.Follow([]uint32{table.OID})
 	return b
 }

@@ -40,7 +40,7 @@ func (q *Queue) Take() *Batch {
 	if !q.Ready() {
 		return nil
 	}
-	b := &Batch{first: q.first, disk: q.disk}
+	b := &Batch{first: q.first, disk: q.board.spills.disk}
 	count, weight := 0, -q.headWeight
 	for i, c := range q.chunks {
 		if before := weight + c.lastWeight; c.lastBegin >= 0 && before > 0 {

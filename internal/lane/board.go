@@ -29,6 +29,7 @@ type Board struct {
 	limits   Limits
 	routes   map[uint32][]route
 	resident int64
+	spills   spillArea
 
 	reached change.LSN
 	open    change.Transaction // zero between transactions
@@ -43,14 +44,14 @@ type route struct {
 }
 
 // NewBoard makes a board for a stream that starts at a position.
-func NewBoard(limits Limits, start change.LSN) *Board {
-	return &Board{limits: limits, routes: map[uint32][]route{}, reached: start}
+func NewBoard(limits Limits, start change.LSN, disk Disk) *Board {
+	return &Board{limits: limits, routes: map[uint32][]route{}, reached: start, spills: spillArea{disk: disk}}
 }
 
 // Add makes a queue that ignores the commits before loaded. The board calls wake
 // when the queue comes to have a batch, and when the batch is full.
-func (b *Board) Add(loaded change.LSN, disk Disk, wake func()) *Queue {
-	return &Queue{board: b, floor: loaded, disk: disk, wake: wake}
+func (b *Board) Add(loaded change.LSN, wake func()) *Queue {
+	return &Queue{board: b, floor: loaded, wake: wake}
 }
 
 // Follow sets the source tables whose changes the queue takes from now on.

@@ -15,12 +15,15 @@ const (
 // buffers has a pool for each power of two up to largestChunk.
 var buffers [largestShift + 1]sync.Pool
 
+// sizeClass is the power of two that has room for so many bytes.
+func sizeClass(size int) int { return bits.Len(uint(max(size, smallestChunk) - 1)) }
+
 // newBuffer returns an empty buffer with at least this much room.
 func newBuffer(size int) []byte {
 	if size > largestChunk {
 		return make([]byte, 0, size)
 	}
-	shift := bits.Len(uint(max(size, smallestChunk) - 1))
+	shift := sizeClass(size)
 	if buffer, ok := buffers[shift].Get().(*[]byte); ok {
 		return (*buffer)[:0]
 	}
@@ -29,6 +32,6 @@ func newBuffer(size int) []byte {
 
 func freeBuffer(buffer []byte) {
 	if cap(buffer) <= largestChunk {
-		buffers[bits.Len(uint(cap(buffer)-1))].Put(&buffer)
+		buffers[sizeClass(cap(buffer))].Put(&buffer)
 	}
 }

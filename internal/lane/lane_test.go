@@ -12,9 +12,9 @@ import (
 
 type memoryDisk struct{ data []byte }
 
-func (d *memoryDisk) Append(data []byte) (int64, error) {
-	d.data = append(d.data, data...)
-	return int64(len(d.data) - len(data)), nil
+func (d *memoryDisk) WriteAt(data []byte, offset int64) (int, error) {
+	d.data = append(d.data, make([]byte, max(int(offset)+len(data)-len(d.data), 0))...)
+	return copy(d.data[offset:], data), nil
 }
 
 func (d *memoryDisk) ReadAt(data []byte, offset int64) (int, error) {
@@ -65,6 +65,7 @@ type world struct {
 	saved   []change.LSN
 
 	board  *Board
+	disk   *memoryDisk
 	next   int
 	lanes  []*testLane
 	tables []*change.Relation
@@ -86,10 +87,11 @@ func (w *world) restart() {
 	}
 	for w.next = 0; w.next < len(w.stream) && (w.stream[w.next].kind != 'B' || w.stream[w.next].at < start); w.next++ {
 	}
-	w.board, w.lanes = NewBoard(testLimits, start), nil
+	w.disk = &memoryDisk{}
+	w.board, w.lanes = NewBoard(testLimits, start, w.disk), nil
 	for table, position := range w.saved {
 		l := &testLane{}
-		l.queue = w.board.Add(position, &memoryDisk{}, func() { l.woken = true })
+		l.queue = w.board.Add(position, func() { l.woken = true })
 		l.queue.Follow([]uint32{uint32(table)})
 		for l.cursor < len(w.changes[table]) && w.changes[table][l.cursor].at < position {
 			l.cursor++
@@ -224,16 +226,16 @@ func TestAnyOrderOfEventsLoadsAllInOrderAndAcknowledgesNothingEarly(t *testing.T
 					t.Errorf("lane %d loaded %d of %d changes and stands at %v", table, w.loaded[table], len(w.changes[table]), l.queue.Position())
 				}
 			}
-			if w.board.Resident() != 0 {
-				t.Errorf("%d bytes are still held", w.board.Resident())
+			if w.board.Resident() != 0 || len(w.disk.data) != 0 {
+				t.Errorf("%d bytes are still held, and %d on disk", w.board.Resident(), len(w.disk.data))
 			}
 		})
 	}
 }
 
 func TestDiscardLetsGoOfThePosition(t *testing.T) {
-	board, table := NewBoard(testLimits, 10), &change.Relation{OID: 1}
-	queue := board.Add(10, &memoryDisk{}, func() {})
+	board, table := NewBoard(testLimits, 10, nil), &change.Relation{OID: 1}
+	queue := board.Add(10, func() {})
 	queue.Follow([]uint32{1})
 	board.Begin(change.Transaction{Commit: 20})
 	board.Change(change.Insert, table, []byte("a"))
@@ -244,6 +246,28 @@ func TestDiscardLetsGoOfThePosition(t *testing.T) {
 	}
 	if queue.Discard(); queue.Position() != 90 || board.Resident() != 0 || queue.Take() != nil {
 		t.Errorf("after Discard the position is %v, with %d bytes held", queue.Position(), board.Resident())
+	}
+}
+
+func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
+	const behind, size = 10, 6000
+	disk, table := &memoryDisk{}, &change.Relation{OID: 1}
+	board := NewBoard(testLimits, 1, disk)
+	queue := board.Add(1, func() {})
+	queue.Follow([]uint32{1})
+	for commit := change.LSN(1); commit < 100*behind; commit++ {
+		board.Begin(change.Transaction{Commit: commit})
+		board.Change(change.Insert, table, make([]byte, size))
+		board.Commit(commit + 1)
+		if err := queue.Spill(); err != nil {
+			t.Fatal(err)
+		}
+		if commit > behind {
+			queue.Done(queue.Take())
+		}
+	}
+	if len(disk.data) < behind*size || len(disk.data) > 3*behind*size {
+		t.Errorf("%d changes of %d bytes take %d bytes of disk", behind, size, len(disk.data))
 	}
 }
 

@@ -2,19 +2,10 @@ package lane
 
 import (
 	"encoding/binary"
-	"io"
 	"slices"
 
 	"walrock/internal/change"
 )
-
-// Disk is where a queue keeps what does not fit in memory.
-type Disk interface {
-	Append(data []byte) (offset int64, err error)
-	io.ReaderAt
-	// Clear discards all that was written.
-	Clear()
-}
 
 // A record is a header (size, op, the relation's place in its chunk) and a payload.
 // A begin record, whose payload is the transaction, comes before each transaction's changes.
@@ -45,7 +36,6 @@ type Queue struct {
 	board  *Board
 	tables []uint32
 	floor  change.LSN
-	disk   Disk
 	wake   func()
 
 	chunks     []*chunk
@@ -57,7 +47,6 @@ type Queue struct {
 	weight     int64
 	openWeight int64 // the part that belongs to the open transaction
 	resident   int64
-	spilled    int
 	lastSpill  int // its bytes
 	taken      int // chunks that a batch is reading
 }
@@ -171,13 +160,12 @@ func (q *Queue) Spill() error {
 		if c.data == nil {
 			continue
 		}
-		offset, err := q.disk.Append(c.data)
+		offset, err := q.board.spills.put(c.data)
 		if err != nil {
 			return err
 		}
 		bytes += c.size
 		c.offset, q.lastSpill = offset, bytes
-		q.spilled++
 		q.free(c)
 	}
 	return nil
@@ -188,8 +176,8 @@ func (q *Queue) drop(n int) {
 	for _, c := range q.chunks[:n] {
 		if c.data != nil {
 			q.free(c)
-		} else if q.spilled--; q.spilled == 0 {
-			q.disk.Clear()
+		} else {
+			q.board.spills.release(c.offset, c.size)
 		}
 	}
 	q.chunks = slices.Delete(q.chunks, 0, n)

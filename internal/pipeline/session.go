@@ -15,6 +15,7 @@ import (
 	"walrock/internal/config"
 	"walrock/internal/connect"
 	"walrock/internal/courier"
+	"walrock/internal/keys"
 	"walrock/internal/lane"
 	"walrock/internal/plan"
 	"walrock/internal/postgres"
@@ -67,6 +68,7 @@ type session struct {
 	// mu guards the board and its queues, and all below.
 	mu       sync.Mutex
 	board    *lane.Board
+	disk     keys.Scratch // the board's
 	pipeline state.Pipeline
 	workers  map[change.TableName]*worker
 	catalog  postgres.Moment
@@ -84,7 +86,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
 		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), describer: &describer{sink: sink, next: map[string]*description{}},
-		stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
+		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}
 }
@@ -128,6 +130,7 @@ func (s *session) run(stop context.Context) (err error) {
 	}
 	s.services.Wait()
 	s.laborers.Wait()
+	s.disk.Clear()
 	return s.conclude(stop, context.Cause(ctx))
 }
 

@@ -238,7 +238,7 @@ func (s *session) fence(ctx context.Context, owner *state.Owner, database string
 
 // launch saves the state that the session starts from, and makes the saver and the workers.
 func (s *session) launch(ctx context.Context, saved *state.Saved) error {
-	s.board = lane.NewBoard(s.budget.queues, s.slot.Confirmed)
+	s.board = lane.NewBoard(s.budget.queues, s.slot.Confirmed, &s.disk)
 	s.pipeline = *saved.Pipeline
 	s.saver = newSaver(s, saved.Ledger)
 	s.serve(ctx, s.saver.run)

@@ -10,7 +10,6 @@ import (
 
 	"walrock/internal/batch"
 	"walrock/internal/change"
-	"walrock/internal/keys"
 	"walrock/internal/lane"
 	"walrock/internal/mapping"
 	"walrock/internal/plan"
@@ -27,7 +26,6 @@ type worker struct {
 	log      *slog.Logger
 	item     state.Item
 	counters *counters
-	disk     keys.Scratch
 	// wake is for changes in the queue, and news for new sources or errands.
 	wake, news signal
 
@@ -69,9 +67,9 @@ type worker struct {
 func (s *session) addWorker(record *state.Lane) *worker {
 	record.Waiting = ""
 	w := &worker{session: s, log: s.log.With("table", record.Name), item: record.Item(), counters: s.monitor.countersOf(record.Name),
-		disk: keys.Scratch{Dir: s.cfg.Pipeline.TempDir}, wake: newSignal(), news: newSignal(),
+		wake: newSignal(), news: newSignal(),
 		record: record, published: record.Clone(), planned: -1, copyBody: s.budget.copyBody, progressed: time.Now()}
-	w.queue = s.board.Add(record.Position, &w.disk, w.wake.send)
+	w.queue = s.board.Add(record.Position, w.wake.send)
 	s.workers[record.Name] = w
 	return w
 }
@@ -105,7 +103,6 @@ func (w *worker) run(ctx context.Context) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.queue.Follow(nil)
-		w.disk.Clear()
 	}()
 	for ctx.Err() == nil {
 		stopping := w.isStopping()

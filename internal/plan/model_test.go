@@ -73,8 +73,8 @@ func (m *model) restart() {
 	m.tell("restart")
 	m.record, m.builder = &state.Lane{}, &batch.Builder{}
 	m.must(json.Unmarshal(m.saved, m.record))
-	m.board = lane.NewBoard(lane.Limits{Memory: 1 << 30, Full: 1 << 20, Transaction: 1 << 20}, m.record.Position)
-	m.queue = m.board.Add(m.record.Position, nil, func() {})
+	m.board = lane.NewBoard(lane.Limits{Memory: 1 << 30, Full: 1 << 20, Transaction: 1 << 20}, m.record.Position, nil)
+	m.queue = m.board.Add(m.record.Position, func() {})
 	m.queue.Follow([]uint32{m.table.OID})
 	m.dealt, _ = slices.BinarySearchFunc(m.stream, m.record.Position, func(c message, at change.LSN) int { return int(c.commit) - int(at) })
 	m.look()
