@@ -156,12 +156,11 @@ func (b *Builder) add(l *layout, c *lane.Change) (readable bool, err error) {
 	if l.slots == nil || c.Op != change.Insert && !l.addressed {
 		return false, nil
 	}
-	v := lane.Version{Op: c.Op, Commit: c.Transaction.Commit, Micros: c.Transaction.Micros, Place: c.Place, Source: l.number}
 	before, after, err := postgres.SplitChange(c.Op, c.Tuples)
 	if err != nil {
 		return true, err
 	}
-	p, skip := l.Program, b.rules.Skip
+	p, skip := l.Program, &b.rules.Skip
 	if before != nil {
 		if err := postgres.DecodeTuple(before, l.keySlots, p.Row); err != nil {
 			return true, err
@@ -179,15 +178,13 @@ func (b *Builder) add(l *layout, c *lane.Change) (readable bool, err error) {
 	}
 	switch moved := before != nil && after != nil && !bytes.Equal(b.oldKey, b.newKey); {
 	case moved && !skip.Delete && !skip.Insert:
-		b.merge.Move(b.oldKey, b.newKey, v)
+		b.merge.Move(b.oldKey, b.newKey, c, l.number)
 	case (moved || c.Op == change.Delete) && !skip.Delete:
-		v.Op = change.Delete
-		b.merge.Add(b.oldKey, v)
+		b.merge.Add(b.oldKey, change.Delete, c, l.number)
 	case (moved || c.Op == change.Insert) && !skip.Insert:
-		v.Op = change.Insert
-		b.merge.Add(b.newKey, v)
+		b.merge.Add(b.newKey, change.Insert, c, l.number)
 	case !moved && c.Op == change.Update && !skip.Update:
-		b.merge.Add(b.newKey, v)
+		b.merge.Add(b.newKey, change.Update, c, l.number)
 	}
 	return true, nil
 }

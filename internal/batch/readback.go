@@ -112,7 +112,7 @@ func (b *Builder) readBack(w *Writer, find Finder, p *mapping.Program, q *questi
 			return nil
 		}
 		done[entry] = true
-		return b.put(w, entry)
+		return b.put(w, entry, key, v)
 	})
 	for _, entry := range q.entries {
 		_, v := b.merge.At(entry)

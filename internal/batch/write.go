@@ -50,7 +50,7 @@ func (b *Builder) write(w *Writer, entry int) error {
 	case v.Op == change.Delete:
 		return b.remove(w, entry)
 	case p.Knows(p.RowInputs):
-		return b.put(w, entry)
+		return b.put(w, entry, key, v)
 	}
 	b.askValues(entry, l)
 	return nil
@@ -66,11 +66,8 @@ func eventOf(v *lane.Version) mapping.Event {
 	return mapping.Updated
 }
 
-// upsert writes the entry's row, which is in its program, unless the filter rejects it.
-func (b *Builder) upsert(w *Writer, entry int, event mapping.Event) (passes bool, err error) {
-	key, v := b.merge.At(entry)
-	p := b.layouts[v.Source].Program
-	p.Stamp(event, v.Micros)
+// upsert writes the program's row, unless the filter rejects it.
+func (b *Builder) upsert(w *Writer, p *mapping.Program, key []byte) (passes bool, err error) {
 	var badKey *mapping.Unfit
 	if !mapping.KeyFits(key) {
 		b.newKey, badKey = p.AppendKey(b.newKey[:0])
@@ -79,13 +76,13 @@ func (b *Builder) upsert(w *Writer, entry int, event mapping.Event) (passes bool
 }
 
 // put writes a row that exists in the source, or takes it out if the filter now rejects it.
-func (b *Builder) put(w *Writer, entry int) error {
-	key, v := b.merge.At(entry)
+func (b *Builder) put(w *Writer, entry int, key []byte, v *lane.Version) error {
 	l, event := b.layouts[v.Source], eventOf(v)
 	if v.Op == change.Delete { // another row has the key
 		event = mapping.Updated
 	}
-	passes, err := b.upsert(w, entry, event)
+	l.Program.Stamp(event, v.Micros)
+	passes, err := b.upsert(w, l.Program, key)
 	switch {
 	case passes || err != nil || v.Op == change.Insert && !v.Overwrites:
 		return err
@@ -106,7 +103,8 @@ func (b *Builder) remove(w *Writer, entry int) error {
 	}
 	event := mapping.Deleted
 	if p.Knows(p.RowInputs) {
-		if passes, err := b.upsert(w, entry, event); passes || err != nil || !v.Overwrites {
+		p.Stamp(event, v.Micros)
+		if passes, err := b.upsert(w, p, key); passes || err != nil || !v.Overwrites {
 			return err
 		}
 		event = mapping.Left

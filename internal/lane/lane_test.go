@@ -274,10 +274,10 @@ func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 func TestMergeFollowsARowThroughKeyChanges(t *testing.T) {
 	var m Merge
 	names := []string{"born", "updated", "moved", "another"}
-	m.Add([]byte("1"), Version{Op: change.Insert, Source: 0})
-	m.Add([]byte("1"), Version{Op: change.Update, Source: 1})
-	m.Move([]byte("1"), []byte("2"), Version{Op: change.Update, Source: 2})
-	m.Add([]byte("1"), Version{Op: change.Insert, Source: 3})
+	m.Add([]byte("1"), change.Insert, &Change{}, 0)
+	m.Add([]byte("1"), change.Update, &Change{}, 1)
+	m.Move([]byte("1"), []byte("2"), &Change{}, 2)
+	m.Add([]byte("1"), change.Insert, &Change{}, 3)
 	lineage := func(i int) (text string) {
 		for _, v := m.At(i); v != nil; v = m.Previous(v) {
 			text += names[v.Source] + " "

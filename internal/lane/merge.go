@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"slices"
 	"sync"
 	"weak"
 
@@ -71,29 +72,31 @@ func (m *Merge) Free() {
 	spares.merges = append(spares.merges, weak.Make(m))
 }
 
-// Add makes v the key's last version. Unless it is an insert, it follows the one before.
-func (m *Merge) Add(key []byte, v Version) {
+// Add makes a change, taken as op, the key's last version. Unless that is an insert, it follows the one before.
+func (m *Merge) Add(key []byte, op change.Op, c *Change, source int32) {
 	id, added := m.index.Add(key)
+	var earlier, previous int32
 	if added {
 		m.latest = append(m.latest, 0)
+	} else if earlier = m.latest[id]; op != change.Insert && m.versions[earlier-1].Op != change.Delete {
+		previous = earlier
 	}
-	v.Overwrites, v.earlier = !added, m.latest[id]
-	v.Arrived = v.Arrived || v.Op == change.Insert
-	if earlier := m.latest[id]; v.Op != change.Insert && earlier > 0 && m.versions[earlier-1].Op != change.Delete {
-		v.previous = earlier
-	}
-	m.versions = append(m.versions, v)
+	// It is filled in place, since this runs for every change.
+	m.versions = slices.Grow(m.versions, 1)[:len(m.versions)+1]
+	v := &m.versions[len(m.versions)-1]
+	v.Commit, v.Micros, v.Place, v.Source = c.Transaction.Commit, c.Transaction.Micros, c.Place, source
+	v.Op, v.Arrived, v.Overwrites = op, op == change.Insert, !added
+	v.previous, v.earlier = previous, earlier
 	m.latest[id] = int32(len(m.versions))
 }
 
 // Move records an update that changed the key: a delete of the old key, and a
 // version under the new one that follows the row's last under the old.
-func (m *Merge) Move(from, to []byte, v Version) {
-	m.Add(from, Version{Op: change.Delete, Place: v.Place, Commit: v.Commit, Micros: v.Micros, Source: v.Source})
-	previous := m.versions[len(m.versions)-1].previous
-	v.Arrived = true
-	m.Add(to, v)
-	m.versions[len(m.versions)-1].previous = previous
+func (m *Merge) Move(from, to []byte, c *Change, source int32) {
+	m.Add(from, change.Delete, c, source)
+	m.Add(to, change.Update, c, source)
+	left, arrived := &m.versions[len(m.versions)-2], &m.versions[len(m.versions)-1]
+	arrived.Arrived, arrived.previous = true, left.previous
 }
 
 // Len is the number of keys.
