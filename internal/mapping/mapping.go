@@ -35,7 +35,7 @@ type Mapping struct {
 	config *config.Config
 	// slots describe a row: the table's columns, then the metadata, then derived values.
 	slots  []slot
-	scope  []expr.Column
+	scope  []expr.Column // only while it is being made
 	filter *slot
 }
 
@@ -118,7 +118,7 @@ func New(cfg *config.Config, table *change.Table) (*Mapping, error) {
 			return nil, transform.Filter.Position.Errorf("for %s: %v", table.Name, err)
 		}
 	}
-	m.SoftDelete = transform.SoftDelete
+	m.SoftDelete, m.scope = transform.SoftDelete, nil
 	if !slices.ContainsFunc(items, func(i expr.Item) bool { return i.Star }) {
 		inputs := m.Inputs()
 		for i, c := range table.Columns {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"time"
-
-	"walrock/internal/change"
 )
 
 const never = time.Duration(math.MaxInt64)
@@ -78,11 +76,8 @@ func (w *worker) admit(ctx context.Context) (admitted bool, err error) {
 	case <-ctx.Done():
 		return false, ctx.Err()
 	}
-	limit := w.pace.loads
 	w.mu.Lock()
-	if w.catalog.Position > w.board.Reached()+change.LSN(w.budget.queues.Memory) {
-		limit = w.pace.backlogLoads
-	}
+	limit := w.pace.limit(w.board.Reached(), w.catalog.Position)
 	w.mu.Unlock()
 	return true, limit.Wait(ctx)
 }

@@ -5,17 +5,21 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"walrock/internal/change"
 )
 
 const (
 	// loadsPerSecond bounds the loads that are not full, of all lanes together.
 	loadsPerSecond = 100
-	// burstLoads may go at once after a lull in them, as at the end of a backlog.
+	// burstLoads, or one for each lane, may go at once after a lull in them, as at the end of a backlog.
 	burstLoads = 5 * loadsPerSecond
 	// backlogLoadsPerSecond holds while the stream is far behind. What a load brings
 	// is old in any case, and to wait makes it larger.
 	backlogLoadsPerSecond = 25
-	mostSlowdown          = 16
+	// backlogWAL is how far behind that is.
+	backlogWAL   = 1 << 20
+	mostSlowdown = 16
 	// recovery is how long StarRocks must not push back for the slowdown to halve.
 	recovery = 5 * time.Second
 )
@@ -35,6 +39,17 @@ type pace struct {
 func newPace(interval time.Duration) *pace {
 	return &pace{loads: rate.NewLimiter(loadsPerSecond, burstLoads), backlogLoads: rate.NewLimiter(backlogLoadsPerSecond, backlogLoadsPerSecond),
 		door: make(chan struct{}, 1), base: interval, slowdown: 1}
+}
+
+// share sets the number of lanes.
+func (p *pace) share(lanes int) { p.loads.SetBurst(max(burstLoads, lanes)) }
+
+// limit is the limit on loads, for a stream that has reached a position when the WAL had lately got to another.
+func (p *pace) limit(reached, written change.LSN) *rate.Limiter {
+	if written > reached+backlogWAL {
+		return p.backlogLoads
+	}
+	return p.loads
 }
 
 // interval is the time from one load of a lane to its next.

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/http/httptest"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -40,6 +41,23 @@ func TestCatalog(t *testing.T) {
 	databases, err := c.Databases(ctx)
 	must(t, err)
 	equal(t, fmt.Sprint(found, databases), "[shop] [shop]")
+}
+
+func TestDescribeGivesEachTableThatIsAskedFor(t *testing.T) {
+	c := simulate(t, starsim.Options{})
+	plain, odd := c.create("plain", column("id", "int")), c.create(`it's \ 订单?`, column("id", "int"))
+	c.create("other", column("id", "int"))
+	// Past 500 names the whole database is read instead.
+	for absent, tableCount := range map[int]int{0: 2, 498: 2, 499: 3} {
+		names := []string{plain.Name.Name, odd.Name.Name}
+		for i := range absent {
+			names = append(names, fmt.Sprint("absent", i))
+		}
+		tables, err := c.Describe(t.Context(), "shop", names)
+		must(t, err)
+		equal(t, len(tables), tableCount)
+		equal(t, reflect.DeepEqual(tables[plain.Name], plain) && reflect.DeepEqual(tables[odd.Name], odd), true)
+	}
 }
 
 func TestAnErrorIsNeverAbsence(t *testing.T) {

@@ -56,6 +56,9 @@ func readRecords(ctx context.Context, conn *sql.Conn, statement string) ([]recor
 	if err != nil {
 		return nil, err
 	}
+	for i, name := range names {
+		names[i] = strings.ToUpper(name)
+	}
 	values, targets := scanTargets(len(names))
 	var records []record
 	for rows.Next() {
@@ -65,7 +68,7 @@ func readRecords(ctx context.Context, conn *sql.Conn, statement string) ([]recor
 		r := make(record, len(names))
 		for i, value := range values {
 			if value != nil {
-				r[strings.ToUpper(names[i])] = string(value)
+				r[names[i]] = string(value)
 			}
 		}
 		records = append(records, r)
