@@ -128,6 +128,8 @@ func TestRealFlink(t *testing.T) {
 	stop := writeFlinkTables(t, bed, 1)
 	flink := startFlink(t, bed)
 	awaitSlotMoving(flink)
+	// Until its fourth checkpoint or so, Flink acknowledges changes that it has not loaded, and a kill would lose them.
+	time.Sleep(15 * time.Second)
 	flink.Kill()
 	byFlink := map[string]int64{}
 	for table := range queries {
