@@ -116,6 +116,16 @@ func (b *Batch) At(place Place) (op change.Op, tuples []byte) {
 	return change.Op(record[4]), record[headerSize : headerSize+int(binary.LittleEndian.Uint32(record))]
 }
 
+// OnDisk is the memory that Fetch will take.
+func (b *Batch) OnDisk() (bytes int64) {
+	for _, p := range b.pieces {
+		if p.data == nil {
+			bytes += int64(p.size)
+		}
+	}
+	return bytes
+}
+
 // Fetch reads the parts that are on disk. It must come before Each.
 func (b *Batch) Fetch() error {
 	for i := range b.pieces {

@@ -124,8 +124,15 @@ func (w *world) take(l *testLane) {
 		l.woken = false
 		return
 	}
+	unfetched := l.batch.OnDisk()
 	if err := l.batch.Fetch(); err != nil {
 		w.t.Fatal(err)
+	}
+	for _, buffer := range l.batch.fetched {
+		unfetched -= int64(len(buffer))
+	}
+	if unfetched != 0 {
+		w.t.Fatalf("OnDisk is off by %d bytes", unfetched)
 	}
 	if w.random.IntN(3) == 0 {
 		l.batch.Trim(1 + w.random.IntN(10))

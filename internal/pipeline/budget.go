@@ -36,3 +36,11 @@ func newBudget(cfg *config.Config) budget {
 	}
 	return b
 }
+
+// shareOf is how much of batches a batch takes while it is loaded.
+func (b budget) shareOf(batch *lane.Batch) int64 {
+	const least = 1 << 20 // even a batch of one row takes buffers
+	// A lane that is catching up from disk must still leave room for the others.
+	fetched := min(batch.Weight+batch.OnDisk(), b.queues.Transaction)
+	return min(max(batch.Weight, fetched, least), b.batches)
+}

@@ -24,8 +24,7 @@ func (w *worker) loadBatch(ctx context.Context) (err error) {
 	if b == nil {
 		return nil
 	}
-	const leastWeight = 1 << 20 // even a batch of one row takes buffers
-	weight := min(max(b.Weight, leastWeight), w.budget.batches)
+	weight := w.budget.shareOf(b)
 	if err = w.batches.Acquire(ctx, weight); err == nil {
 		err = w.load(ctx, b)
 		w.builder.Reset()

@@ -115,6 +115,11 @@ func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err err
 		if !sameWork(before, w.record) {
 			w.restartCopySteps()
 		}
+	} else if w.plannedAt.IsZero() {
+		// The record now shares its shapes with the catalog, so those that were read from the state can be freed.
+		w.mu.Lock()
+		w.published = w.record.Clone()
+		w.mu.Unlock()
 	}
 	w.mappings = next.Mappings
 	if len(w.record.Steps) > 0 {
