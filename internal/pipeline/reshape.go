@@ -150,24 +150,26 @@ func (w *worker) tellChanges(before *state.Lane) {
 }
 
 // bind compiles the mappings for the sink table, and has the queue take their tables' changes.
-func (w *worker) bind(ctx context.Context) (err error) {
+func (w *worker) bind(ctx context.Context) error {
 	flows, binder := map[uint32]batch.Flow{}, mapping.NewBinder(w.record.Target, w.record.Flink)
 	for _, f := range w.record.Flows {
 		m := w.mappings[f.Table.OID]
 		if m == nil {
 			continue
 		}
-		flow := batch.Flow{Flow: f}
-		flow.Program, err = binder.Bind(m)
+		program, err := binder.Bind(m)
 		if err != nil && !f.Active() { // a table that has gone may no longer suit the sink's key
 			continue
-		}
-		if err == nil && f.GoneAt != 0 {
-			flow.Departure, err = w.source.Departure(ctx, f.Table)
-		}
-		if flows[f.Table.OID] = flow; err != nil {
+		} else if err != nil {
 			return err
 		}
+		flow := batch.Flow{Flow: f, Program: program}
+		if f.GoneAt != 0 {
+			if flow.Departure, err = w.source.Departure(ctx, f.Table); err != nil {
+				return err
+			}
+		}
+		flows[f.Table.OID] = flow
 	}
 	w.flows = flows
 	w.builder.Follow(flows)

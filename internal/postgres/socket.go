@@ -55,7 +55,7 @@ func (s *bulkSocket) leavePoller(writeLimit time.Duration) error {
 		return err
 	}
 	limit := unix.NsecToTimeval(writeLimit.Nanoseconds())
-	err := errors.Join(s.Conn.Close(), unix.SetNonblock(own, false), unix.SetsockoptTimeval(own, unix.SOL_SOCKET, unix.SO_SNDTIMEO, &limit))
+	err := errors.Join(s.Close(), unix.SetNonblock(own, false), unix.SetsockoptTimeval(own, unix.SOL_SOCKET, unix.SO_SNDTIMEO, &limit))
 	s.Conn = blockingConn{os.NewFile(uintptr(own), s.RemoteAddr().String()), s.LocalAddr(), s.RemoteAddr()}
 	return err
 }
