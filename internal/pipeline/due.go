@@ -77,7 +77,7 @@ func (w *worker) admit(ctx context.Context) (admitted bool, err error) {
 		return false, ctx.Err()
 	}
 	w.mu.Lock()
-	limit := w.pace.limit(w.board.Reached(), w.catalog.Position)
+	limit := w.pace.limit(len(w.workers), w.board.Reached(), w.catalog.Position)
 	w.mu.Unlock()
 	return true, limit.Wait(ctx)
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"math"
 	"sync"
 	"time"
 
@@ -37,15 +38,14 @@ type pace struct {
 }
 
 func newPace(interval time.Duration) *pace {
-	return &pace{loads: rate.NewLimiter(loadsPerSecond, burstLoads), backlogLoads: rate.NewLimiter(backlogLoadsPerSecond, backlogLoadsPerSecond),
+	// A limiter starts full, and limit cuts that down to size.
+	return &pace{loads: rate.NewLimiter(loadsPerSecond, math.MaxInt32), backlogLoads: rate.NewLimiter(backlogLoadsPerSecond, backlogLoadsPerSecond),
 		door: make(chan struct{}, 1), base: interval, slowdown: 1}
 }
 
-// share sets the number of lanes.
-func (p *pace) share(lanes int) { p.loads.SetBurst(max(burstLoads, lanes)) }
-
-// limit is the limit on loads, for a stream that has reached a position when the WAL had lately got to another.
-func (p *pace) limit(reached, written change.LSN) *rate.Limiter {
+// limit is the limit on the loads of so many lanes, for a stream that has reached a position when the WAL had lately got to another.
+func (p *pace) limit(lanes int, reached, written change.LSN) *rate.Limiter {
+	p.loads.SetBurst(max(burstLoads, lanes))
 	if written > reached+backlogWAL {
 		return p.backlogLoads
 	}

@@ -7,12 +7,11 @@ import (
 	"walrock/internal/change"
 )
 
-// admitted counts the loads that ask at every millisecond of a span, after a long lull, and are let through.
+// admitted counts the loads that ask at every millisecond of a span, from the start, and are let through.
 func admitted(lanes int, behind change.LSN, span time.Duration) (loads int) {
 	const reached = 1 << 30
-	p := newPace(time.Second)
-	p.share(lanes)
-	limit, start := p.limit(reached, reached+behind), time.Now().Add(time.Hour)
+	limit := newPace(time.Second).limit(lanes, reached, reached+behind)
+	start := time.Now()
 	for at := time.Duration(0); at <= span; at += time.Millisecond {
 		for limit.AllowN(start.Add(at), 1) {
 			loads++

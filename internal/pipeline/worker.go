@@ -71,7 +71,6 @@ func (s *session) addWorker(record *state.Lane) *worker {
 		record: record, published: record.Clone(), planned: -1, copyBody: s.budget.copyBody, progressed: time.Now()}
 	w.queue = s.board.Add(record.Position, w.wake.send)
 	s.workers[record.Name] = w
-	s.pace.share(len(s.workers))
 	return w
 }
 
