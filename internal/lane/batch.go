@@ -116,7 +116,7 @@ func (b *Batch) At(place Place) (op change.Op, tuples []byte) {
 	return change.Op(record[4]), record[headerSize : headerSize+int(binary.LittleEndian.Uint32(record))]
 }
 
-// OnDisk is the memory that Fetch will take.
+// OnDisk is how many bytes Fetch will read.
 func (b *Batch) OnDisk() (bytes int64) {
 	for _, p := range b.pieces {
 		if p.data == nil {

@@ -15,7 +15,7 @@ type Disk interface {
 }
 
 // spillArea shares one Disk out in slots, each a power of two in size. Slots are used again,
-// so a queue that is always behind takes only as much room as it is behind by.
+// so the Disk grows only when more of one size are in use at once than before.
 type spillArea struct {
 	disk Disk
 	end  int64

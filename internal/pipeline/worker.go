@@ -34,7 +34,7 @@ type worker struct {
 	sources []plan.Source
 	offered int // counts changes of sources
 	errands []*errand
-	// published is the record as last given to the saver.
+	// published is the record as last given to the saver, or a copy that would be saved alike.
 	published         *state.Lane
 	started           bool
 	holding, spilling bool
