@@ -6,21 +6,6 @@ import (
 	"walrock/internal/change"
 )
 
-// copyLines takes the output of COPY TO, which comes as one row for each Write.
-type copyLines struct {
-	slots []int
-	row   change.Row
-	each  func() error
-	err   error
-}
-
-func (c *copyLines) Write(line []byte) (int, error) {
-	if c.err = decodeCopyLine(line, c.slots, c.row); c.err == nil {
-		c.err = c.each()
-	}
-	return len(line), c.err
-}
-
 // decodeCopyLine puts the line's i-th field into row[slots[i]]. It undoes escapes in place.
 func decodeCopyLine(line []byte, slots []int, row change.Row) error {
 	if len(line) == 0 || line[len(line)-1] != '\n' {

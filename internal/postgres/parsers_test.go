@@ -56,7 +56,7 @@ const (
 
 func TestAnUpdateKeepsNullEmptyAndUnchangedApart(t *testing.T) {
 	r := &reader{}
-	if err := (&Stream{buffer: framed(relationMessage, updateMessage)}).Dispatch(r); err != nil {
+	if err := (&Stream{inbox: inbox{buffer: framed(relationMessage, updateMessage)}}).Dispatch(r); err != nil {
 		t.Fatal(err)
 	}
 	before, after := r.rows[0], r.rows[1]
@@ -67,7 +67,7 @@ func TestAnUpdateKeepsNullEmptyAndUnchangedApart(t *testing.T) {
 
 func TestEveryShortenedMessageIsRefused(t *testing.T) {
 	for end := 1; end < len(updateMessage); end++ {
-		if err := (&Stream{buffer: framed(relationMessage, updateMessage[:end])}).Dispatch(&reader{}); !errors.Is(err, ErrMalformed) {
+		if err := (&Stream{inbox: inbox{buffer: framed(relationMessage, updateMessage[:end])}}).Dispatch(&reader{}); !errors.Is(err, ErrMalformed) {
 			t.Errorf("the first %d bytes gave %v", end, err)
 		}
 	}
@@ -77,7 +77,7 @@ func FuzzStream(f *testing.F) {
 	f.Add(framed("B"+strings.Repeat("\x01", 20), relationMessage, updateMessage, "T\x00\x00\x00\x01\x00\x00\x00\x00\x07", "C"+strings.Repeat("\x01", 25)))
 	f.Add([]byte("d\x00\x00\x00\x16k" + strings.Repeat("\x01", 17) + "E\x00\x00\x00\x0cC55006\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		r, s := &reader{}, &Stream{buffer: data}
+		r, s := &reader{}, &Stream{inbox: inbox{buffer: data}}
 		_ = s.Dispatch(r) // most inputs are malformed
 		for _, row := range r.rows {
 			for _, value := range row {

@@ -142,13 +142,12 @@ func (r *Reader) Sample(ctx context.Context, limit int, slots []int, row change.
 }
 
 func (r *Reader) copyOut(ctx context.Context, clauses string, slots []int, row change.Row, each func() error) error {
-	lines := &copyLines{slots: slots, row: row, each: each}
-	sql := fmt.Sprintf("COPY (SELECT %s FROM %s t %s) TO STDOUT", r.selectList(slots), r.from(), clauses)
-	_, err := r.conn.Conn().PgConn().CopyTo(ctx, lines, sql)
-	if lines.err != nil {
-		return lines.err
+	c := &copyOut{slots: slots, row: row, each: each}
+	err := c.run(ctx, r.conn.Conn().PgConn(), fmt.Sprintf("COPY (SELECT %s FROM %s t %s) TO STDOUT", r.selectList(slots), r.from(), clauses))
+	if c.refusal != nil {
+		return r.source.explain(c.refusal)
 	}
-	return r.source.explain(err)
+	return err
 }
 
 // Lookup reads the given slots of the rows that have the given keys, into row.

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,17 +12,11 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
 
 	"walrock/internal/change"
 )
 
-const (
-	streamBuffer = 512 << 10
-	writeTimeout = 5 * time.Second
-	// largestMessage is PostgreSQL's own limit.
-	largestMessage = 1 << 30
-)
+const writeTimeout = 5 * time.Second
 
 // Stream is a running replication stream. One goroutine calls Receive and
 // Dispatch; any may call Report and Close.
@@ -31,25 +26,23 @@ type Stream struct {
 
 	conn    net.Conn
 	pacer   pacer
-	buffer  []byte // holds what has been read; the part from next on is not yet handled
-	next    int
+	inbox   inbox
 	decoder decoder
 	writing sync.Mutex
 }
 
-// newStream takes the socket over once START_REPLICATION has been sent. Reading it
-// directly handles thousands of messages for each system call, and copies none.
+// newStream takes the socket over once START_REPLICATION has been sent.
 func newStream(ctx context.Context, pg *pgconn.PgConn, socket *bulkSocket) (*Stream, error) {
 	hijacked, err := pg.Hijack()
 	if err != nil {
 		return nil, err
 	}
-	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn, buffer: make([]byte, 0, streamBuffer)}
+	s := &Stream{PID: hijacked.PID, conn: hijacked.Conn}
 	err = socket.leavePoller(writeTimeout)
 	stop := context.AfterFunc(ctx, func() { _ = s.conn.Close() })
 	defer stop()
 	for err == nil {
-		kind, body, ok := s.message()
+		kind, body, ok := s.inbox.message()
 		switch {
 		case !ok:
 			err = s.Receive()
@@ -66,53 +59,18 @@ func newStream(ctx context.Context, pg *pgconn.PgConn, socket *bulkSocket) (*Str
 // Receive waits for more bytes. What Dispatch handed out before is no longer valid.
 // It has no time limit, since a busy walsender can be silent for long. A dead link shows in Holder.
 func (s *Stream) Receive() error {
-	pending := s.buffer[s.next:]
-	need := streamBuffer
-	if len(pending) >= 5 {
-		size := int(binary.BigEndian.Uint32(pending[1:]))
-		if size < 4 || size > largestMessage {
-			return ErrMalformed
-		}
-		need = max(need, 1+size)
-	}
-	if cap(s.buffer) < need || cap(s.buffer) > 8*need {
-		s.buffer = make([]byte, 0, need)
-	}
-	if s.next > 0 || len(s.buffer) == 0 {
-		s.buffer = append(s.buffer[:0], pending...)
-	}
-	s.next = 0
-	if len(s.buffer) == cap(s.buffer) {
-		return nil
-	}
 	time.Sleep(s.pacer.next(time.Now().UnixMicro()))
-	n, err := s.conn.Read(s.buffer[len(s.buffer):cap(s.buffer)])
-	s.buffer = s.buffer[:len(s.buffer)+n]
-	if n > 0 {
-		return nil
+	if err := s.inbox.fill(s.conn); err != nil {
+		return fmt.Errorf("the replication connection broke: %w", err)
 	}
-	return fmt.Errorf("the replication connection broke: %w", err)
-}
-
-// message takes the next message, if all of it has arrived.
-func (s *Stream) message() (kind byte, body []byte, ok bool) {
-	pending := s.buffer[s.next:]
-	if len(pending) < 5 {
-		return 0, nil, false
-	}
-	end := 1 + int(binary.BigEndian.Uint32(pending[1:]))
-	if end < 5 || end > len(pending) {
-		return 0, nil, false
-	}
-	s.next += end
-	return pending[0], pending[5:end], true
+	return nil
 }
 
 // Dispatch hands every whole message that has arrived to h. It does no I/O.
 func (s *Stream) Dispatch(h Handler) error {
 	const dataHeader = 25 // 'w', two positions and a time
 	for {
-		kind, body, ok := s.message()
+		kind, body, ok := s.inbox.message()
 		var err error
 		switch {
 		case !ok:
@@ -136,17 +94,17 @@ func (s *Stream) Dispatch(h Handler) error {
 }
 
 func streamError(body []byte) error {
-	var response pgproto3.ErrorResponse
-	if err := response.Decode(body); err != nil {
-		return ErrMalformed
-	}
+	err := serverError(body)
+	var server *pgconn.PgError
 	switch {
-	case response.Code == codeInUse:
-		return fmt.Errorf("%w (%s)", ErrSlotActive, response.Message)
-	case response.Code == codeNoObject && strings.Contains(strings.ToLower(response.Routine), "publication"):
+	case !errors.As(err, &server):
+		return err
+	case server.Code == codeInUse:
+		return fmt.Errorf("%w (%s)", ErrSlotActive, server.Message)
+	case server.Code == codeNoObject && strings.Contains(strings.ToLower(server.Routine), "publication"):
 		return ErrUndecodable
 	}
-	return fmt.Errorf("PostgreSQL says: %w", pgconn.ErrorResponseToPgError(&response))
+	return fmt.Errorf("PostgreSQL says: %w", server)
 }
 
 // Report tells the server that we are alive, and that it may forget everything
