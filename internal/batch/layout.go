@@ -45,28 +45,28 @@ func (b *Builder) Follow(flows map[uint32]Flow) {
 }
 
 // vet makes sure that the flow's shape is no older than a change.
-func (s *source) vet(c *lane.Change, cataloged func(xid uint32) bool) error {
+func (s *source) vet(r *lane.Run, cataloged func(xid uint32) bool) error {
 	// PostgreSQL sends a Relation again after any DDL, so only a new one can hide a new shape.
-	if s.vetted != c.Relation {
-		if !cataloged(c.Transaction.XID) {
+	if s.vetted != r.Relation {
+		if !cataloged(r.Transaction.XID) {
 			return ErrNewShape
 		}
-		s.vetting = vetting{c.Relation, c.Transaction.Commit, s.GoneAt == 0}
+		s.vetting = vetting{r.Relation, r.Transaction.Commit, s.GoneAt == 0}
 	}
 	return nil
 }
 
 // sparesHistory reports whether a vetted change of a table that has gone is to be passed over. PostgreSQL can go on
 // streaming a table that was renamed or detached, and what is done to it then must not touch the rows that it left behind.
-func (s *source) sparesHistory(c *lane.Change) bool {
-	if !s.inPlace && len(s.Table.Ancestors) == 0 && c.Relation.Name != s.Table.Name {
+func (s *source) sparesHistory(r *lane.Run) bool {
+	if !s.inPlace && len(s.Table.Ancestors) == 0 && r.Relation.Name != s.Table.Name {
 		return true
 	}
 	// The rest may yet be from before, so only what would remove a row is passed over. The transaction
 	// that brought the Relation may itself have made the detach, under the later id of a subtransaction.
 	d := s.Departure
-	beforeDetach := s.inPlace || d.Follows(c.Transaction.XID) && c.Transaction.Commit != s.vettedAt
-	return (c.Op == change.Delete || c.Op == change.Truncate) && (d.Unannounced || d.Streamed && !beforeDetach)
+	beforeDetach := s.inPlace || d.Follows(r.Transaction.XID) && r.Transaction.Commit != s.vettedAt
+	return (r.Op == change.Delete || r.Op == change.Truncate) && (d.Unannounced || d.Streamed && !beforeDetach)
 }
 
 // layout is how to read the tuples of one Relation.
@@ -84,20 +84,20 @@ type layout struct {
 	deletes bool // in the batch
 }
 
-func (l *layout) holds(c *lane.Change) bool {
-	return l != nil && l.relation == c.Relation && l.early == (c.Transaction.Commit < l.Since)
+func (l *layout) holds(r *lane.Run) bool {
+	return l != nil && l.relation == r.Relation && l.early == (r.Transaction.Commit < l.Since)
 }
 
-func newLayout(flow Flow, c *lane.Change) *layout {
-	l := &layout{Flow: flow, relation: c.Relation, early: c.Transaction.Commit < flow.Since, number: -1}
-	slots, ok := resolve(c.Relation, flow.Flow, c.Transaction.Commit)
+func newLayout(flow Flow, r *lane.Run) *layout {
+	l := &layout{Flow: flow, relation: r.Relation, early: r.Transaction.Commit < flow.Since, number: -1}
+	slots, ok := resolve(r.Relation, flow.Flow, r.Transaction.Commit)
 	if !ok {
 		return l
 	}
 	l.slots, l.addressed, l.complete = slots, true, !flow.Table.Partitioned
 	present := make([]bool, len(flow.Table.Columns))
 	for i, slot := range slots {
-		identity := c.Relation.Columns[i].Identity
+		identity := r.Relation.Columns[i].Identity
 		l.complete = l.complete && identity
 		if slot >= 0 {
 			present[slot] = true

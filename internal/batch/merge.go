@@ -50,12 +50,14 @@ type Outcome struct {
 // Builder builds one lane's batches, one after another. The zero Builder follows nothing.
 type Builder struct {
 	sources map[uint32]*source
+	caution caution
 
 	// These are of the batch at hand.
 	rules   Rules
 	outcome Outcome
 	batch   *lane.Batch
 	merge   *lane.Merge
+	care    care
 	layouts []*layout
 	wants   map[uint32]*wanting
 	// truncated are the tables of the TRUNCATE that is being read.
@@ -74,64 +76,87 @@ func (b *Builder) Reset() {
 		l.Program.Release()
 		l.number, l.deletes = -1, false
 	}
-	*b = Builder{sources: b.sources, oldKey: b.oldKey, newKey: b.newKey}
+	*b = Builder{sources: b.sources, caution: b.caution, oldKey: b.oldKey, newKey: b.newKey}
 }
 
 // Merge reads a batch, which must have been fetched.
 func (b *Builder) Merge(batch *lane.Batch, rules Rules) (Outcome, error) {
 	b.Reset()
-	b.rules, b.batch, b.merge = rules, batch, lane.NewMerge(batch.Len())
+	b.rules, b.batch, b.care = rules, batch, b.caution.next()
+	versions := 0
+	if b.care == merged || !batch.OnlyInserts || rules.Skip.Insert {
+		b.care, versions = merged, batch.Len()
+	}
+	b.merge = lane.NewMerge(versions)
 	b.outcome.Roots = map[uint32]change.TableName{}
-	var first change.LSN
-	var s *source
-	err := batch.Each(func(c *lane.Change) error {
-		first = cmp.Or(first, c.Transaction.Commit)
-		b.outcome.Several = c.Transaction.Commit != first
-		if s == nil || s.vetted != c.Relation {
-			s = b.sources[c.Relation.OID]
-		}
-		if s == nil || c.Transaction.Commit < rules.From {
-			return nil
-		}
-		if err := s.vet(c, rules.Cataloged); err != nil || s.GoneAt != 0 && s.sparesHistory(c) {
+	err := b.eachRun(func(s *source, r *lane.Run) error {
+		if err := s.vet(r, rules.Cataloged); err != nil || s.GoneAt != 0 && s.sparesHistory(r) {
 			return err
 		}
-		return b.take(b.layoutOf(s, c), c)
+		if l := b.layoutOf(s, r); b.care == merged {
+			return b.take(l, r)
+		}
+		return nil
 	})
 	return b.outcome, err
 }
 
+// eachRun visits the runs that are wanted.
+func (b *Builder) eachRun(visit func(*source, *lane.Run) error) error {
+	var first change.LSN
+	var s *source
+	return b.batch.Runs(func(r *lane.Run) error {
+		first = cmp.Or(first, r.Transaction.Commit)
+		b.outcome.Several = r.Transaction.Commit != first
+		if s == nil || s.vetted != r.Relation {
+			s = b.sources[r.Relation.OID]
+		}
+		if s == nil || r.Transaction.Commit < b.rules.From {
+			return nil
+		}
+		return visit(s, r)
+	})
+}
+
 // layoutOf finds a change's layout, and counts it among the batch's.
-func (b *Builder) layoutOf(s *source, c *lane.Change) *layout {
-	if !s.layout.holds(c) {
-		s.layout = newLayout(s.Flow, c)
+func (b *Builder) layoutOf(s *source, r *lane.Run) *layout {
+	if !s.layout.holds(r) {
+		s.layout = newLayout(s.Flow, r)
 	}
 	l := s.layout
 	if l.number < 0 {
 		l.number, b.layouts = int32(len(b.layouts)), append(b.layouts, l)
-		if partition := c.Relation.Partition; l.Table.Partitioned && partition != 0 && b.sources[partition] == nil {
+		if partition := r.Relation.Partition; l.Table.Partitioned && partition != 0 && b.sources[partition] == nil {
 			b.outcome.Strays = true
 		}
 	}
 	return l
 }
 
-// take merges one change, and notes what it calls for.
-func (b *Builder) take(l *layout, c *lane.Change) error {
-	if c.Op == change.Truncate {
+// take merges one run, and notes what it calls for.
+func (b *Builder) take(l *layout, r *lane.Run) error {
+	if r.Op == change.Truncate {
 		b.truncate(l)
 		return nil
 	}
 	b.truncated = nil
-	if c.Op == change.Delete && l.GoneAt == 0 && !l.deletes {
+	if r.Op == change.Delete && l.GoneAt == 0 && !l.deletes {
 		root, name := l.Table.Root()
 		b.outcome.Roots[root], l.deletes = name, true
 	}
-	readable, err := b.add(l, c)
-	if !readable && !slices.Contains(b.outcome.Unreadable, l.Table.OID) {
-		b.outcome.Unreadable = append(b.outcome.Unreadable, l.Table.OID)
+	origin := lane.Origin{Commit: r.Transaction.Commit, Micros: r.Transaction.Micros, Source: l.number}
+	for r.More() {
+		var tuples []byte
+		origin.Place, tuples = r.Next()
+		readable, err := b.add(l, r.Op, tuples, &origin)
+		if err != nil {
+			return err
+		}
+		if !readable && !slices.Contains(b.outcome.Unreadable, l.Table.OID) {
+			b.outcome.Unreadable = append(b.outcome.Unreadable, l.Table.OID)
+		}
 	}
-	return err
+	return nil
 }
 
 // truncate handles one table of a TRUNCATE. The sink can be emptied only once all flows are in it.
@@ -152,11 +177,11 @@ func (b *Builder) truncate(l *layout) {
 }
 
 // add merges a row change under its sink key, and reports whether it could tell the key.
-func (b *Builder) add(l *layout, c *lane.Change) (readable bool, err error) {
-	if l.slots == nil || c.Op != change.Insert && !l.addressed {
+func (b *Builder) add(l *layout, op change.Op, tuples []byte, c *lane.Origin) (readable bool, err error) {
+	if l.slots == nil || op != change.Insert && !l.addressed {
 		return false, nil
 	}
-	before, after, err := postgres.SplitChange(c.Op, c.Tuples)
+	before, after, err := postgres.SplitChange(op, tuples)
 	if err != nil {
 		return true, err
 	}
@@ -178,13 +203,13 @@ func (b *Builder) add(l *layout, c *lane.Change) (readable bool, err error) {
 	}
 	switch moved := before != nil && after != nil && !bytes.Equal(b.oldKey, b.newKey); {
 	case moved && !skip.Delete && !skip.Insert:
-		b.merge.Move(b.oldKey, b.newKey, c, l.number)
-	case (moved || c.Op == change.Delete) && !skip.Delete:
-		b.merge.Add(b.oldKey, change.Delete, c, l.number)
-	case (moved || c.Op == change.Insert) && !skip.Insert:
-		b.merge.Add(b.newKey, change.Insert, c, l.number)
-	case !moved && c.Op == change.Update && !skip.Update:
-		b.merge.Add(b.newKey, change.Update, c, l.number)
+		b.merge.Move(b.oldKey, b.newKey, c)
+	case (moved || op == change.Delete) && !skip.Delete:
+		b.merge.Add(b.oldKey, change.Delete, c)
+	case (moved || op == change.Insert) && !skip.Insert:
+		b.merge.Add(b.newKey, change.Insert, c)
+	case !moved && op == change.Update && !skip.Update:
+		b.merge.Add(b.newKey, change.Update, c)
 	}
 	return true, nil
 }

@@ -11,6 +11,9 @@ import (
 
 // Write gives the writer the last change of each key. It does not flush.
 func (b *Builder) Write(w *Writer, find Finder) error {
+	if b.care != merged {
+		return b.writeInserts(w)
+	}
 	for entry := range b.merge.Len() {
 		if err := b.write(w, entry); err != nil {
 			return err
@@ -72,7 +75,7 @@ func (b *Builder) upsert(w *Writer, p *mapping.Program, key []byte) (passes bool
 	if !mapping.KeyFits(key) {
 		b.newKey, badKey = p.AppendKey(b.newKey[:0])
 	}
-	return w.upsert(p, key, badKey)
+	return w.upsert(p, append(append(w.open(), '{'), key...), key, badKey)
 }
 
 // put writes a row that exists in the source, or takes it out if the filter now rejects it.

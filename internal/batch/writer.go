@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"walrock/internal/change"
+	"walrock/internal/keys"
 	"walrock/internal/mapping"
 	"walrock/internal/state"
 )
@@ -58,23 +59,30 @@ type Writer struct {
 
 	body  Body
 	piece []byte
-	key   []byte
+	// distinct, if set, makes sure that insert is given each key once.
+	distinct *keys.Distinct
 }
 
 // open returns the piece at hand, ready for a row.
 func (w *Writer) open() []byte {
 	if w.piece == nil {
-		w.piece = piecePool.Get().(*[pieceSize]byte)[:0]
+		w.openPiece()
 	}
-	if w.body.Rows == 0 {
-		return append(w.piece, '[')
+	return w.piece
+}
+
+// openPiece is kept apart so that open is inlined.
+//
+//go:noinline
+func (w *Writer) openPiece() {
+	if w.piece = piecePool.Get().(*[pieceSize]byte)[:0]; w.body.Rows == 0 {
+		w.piece = append(w.piece, '[')
 	}
-	return append(w.piece, ',')
 }
 
 // keep takes the piece with its new row.
 func (w *Writer) keep(piece, key []byte) error {
-	w.piece = piece
+	w.piece = append(piece, ',')
 	w.body.Rows++
 	w.Rows++
 	w.clear(key)
@@ -94,10 +102,13 @@ func (w *Writer) closePiece() {
 }
 
 func (w *Writer) ship(final bool) error {
-	w.piece = append(w.piece, ']')
-	w.closePiece()
+	if len(w.piece) > 0 {
+		w.closePiece()
+	}
 	body := w.body
-	w.body = Body{}
+	last := body.Pieces[len(body.Pieces)-1]
+	last[len(last)-1] = ']' // for the last row's comma
+	w.body, w.piece = Body{}, nil
 	return w.Ship(&body, final)
 }
 
@@ -131,14 +142,37 @@ func (w *Writer) setAside(p *mapping.Program, key []byte, why *mapping.Unfit) er
 // Copy writes the program's row as one that was read from the source, if it passes the filter.
 func (w *Writer) Copy(p *mapping.Program) error {
 	p.Stamp(mapping.Inserted, 0)
-	var bad *mapping.Unfit
-	w.key, bad = p.AppendKey(w.key[:0])
-	_, err := w.upsert(p, w.key, bad)
-	return err
+	return w.insert(p)
 }
 
-// upsert writes the program's row, or sets it aside, unless the filter rejects it.
-func (w *Writer) upsert(p *mapping.Program, key []byte, badKey *mapping.Unfit) (passes bool, err error) {
+// insert writes the program's row under its own key, which the sink is not known to have.
+func (w *Writer) insert(p *mapping.Program) (err error) {
+	opened := append(w.open(), '{')
+	piece, keyEnd := p.AppendPlain(opened)
+	plain := keyEnd > 0
+	var bad *mapping.Unfit
+	if !plain {
+		if !p.Knows(p.RowInputs) { // a publication's row filter can make an insert of an update
+			return ErrAgain
+		}
+		piece, bad = p.AppendKey(opened)
+		keyEnd = len(piece)
+	}
+	switch key := piece[len(opened):keyEnd]; {
+	case w.distinct != nil && !w.distinct.Add(key):
+		return ErrAgain
+	case !plain:
+		_, err = w.upsert(p, piece, key, bad)
+		return err
+	case w.Touch != nil || p.Altered > 0:
+		return w.finish(p, piece, key, nil)
+	default:
+		return w.keep(piece, key)
+	}
+}
+
+// upsert completes the row that the piece has begun with its key, or sets it aside, unless the filter rejects it.
+func (w *Writer) upsert(p *mapping.Program, piece, key []byte, badKey *mapping.Unfit) (passes bool, err error) {
 	passes, bad := p.Passes()
 	if !passes && bad == nil {
 		w.clear(key)
@@ -147,9 +181,8 @@ func (w *Writer) upsert(p *mapping.Program, key []byte, badKey *mapping.Unfit) (
 	if bad == nil {
 		bad = badKey
 	}
-	var piece []byte
 	if bad == nil {
-		piece, bad = p.AppendUpsert(w.open(), key)
+		piece, bad = p.AppendValues(piece)
 	}
 	return true, w.finish(p, piece, key, bad)
 }

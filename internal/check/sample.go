@@ -68,15 +68,15 @@ func (s *sampler) sample(ctx context.Context, source plan.Source, l *state.Lane)
 	}
 	defer reader.Close()
 	var rows int
-	var key, body []byte
+	var body []byte
 	first, counts := map[string]*mapping.Unfit{}, map[string]int{}
 	p.Stamp(mapping.Inserted, 0)
 	err = reader.Sample(ctx, s.rows, p.RowInputs, p.Row, func() error {
 		rows++
 		passes, bad := p.Passes()
 		if passes {
-			if key, bad = p.AppendKey(key[:0]); bad == nil {
-				body, bad = p.AppendUpsert(body[:0], key)
+			if body, bad = p.AppendKey(body[:0]); bad == nil {
+				body, bad = p.AppendValues(body)
 			}
 		}
 		if bad != nil {

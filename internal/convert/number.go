@@ -71,11 +71,26 @@ func integerEncoder(kind change.SinkKind, round bool) Encoder {
 		return general
 	}
 	safeLength := len(bounds.highest) - 1
-	return func(dst []byte, v change.Value) ([]byte, error) {
-		if isPlainInteger(v) && (len(v) <= safeLength || bounds.has(v)) {
+	plain := func(dst []byte, v change.Value) ([]byte, error) {
+		if isPlainInteger(v) && bounds.has(v) {
 			return append(dst, v...), nil
 		}
 		return general(dst, v)
+	}
+	// Most integers are short and positive, and are checked as they are copied.
+	return func(dst []byte, v change.Value) ([]byte, error) {
+		end := len(dst) + len(v)
+		if len(v) == 0 || len(v) > safeLength || end > cap(dst) || v[0] == '0' {
+			return plain(dst, v)
+		}
+		room := dst[:end][len(dst):][:len(v)]
+		for i, c := range v {
+			if !isDigit(c) {
+				return plain(dst, v)
+			}
+			room[i] = c
+		}
+		return dst[:end], nil
 	}
 }
 

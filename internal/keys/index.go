@@ -1,5 +1,5 @@
 // Package keys groups things by a key made of bytes: in memory with Index, and in
-// bounded memory at any size with Set.
+// bounded memory at any size with Set. Distinct only makes sure that keys differ.
 package keys
 
 import (
@@ -66,7 +66,7 @@ func doubled[T any](s []T, more int) []T {
 
 // above orders keys by length first, so that numbers in text ascend.
 func above(key, other []byte) bool {
-	return len(key) > len(other) || len(key) == len(other) && bytes.Compare(key, other) > 0
+	return len(key) > len(other) || len(key) == len(other) && string(key) > string(other)
 }
 
 // find returns the key's slot, or else the free one that it would take, with its hash set.

@@ -32,6 +32,26 @@ func TestIndexNumbersKeysInOrder(t *testing.T) {
 	}
 }
 
+func TestDistinctVouchesOnlyForNewKeys(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 2000 {
+		ascending, indexed := &Distinct{}, &Distinct{Index: &Index{}}
+		seen, highest, ordered := map[int]bool{}, -1, true
+		for n := random.IntN(1200); ordered || !seen[n]; n = max(n+random.IntN(40)-2, 0) {
+			key := []byte(fmt.Sprint("id:", n))
+			if ordered {
+				if ordered = n > highest; ascending.Add(key) != ordered {
+					t.Fatalf("%d after %d is taken as ascending: %t", n, highest, !ordered)
+				}
+			}
+			if indexed.Add(key) == seen[n] || indexed.Add(key) {
+				t.Fatalf("the index is wrong about %d", n)
+			}
+			seen[n], highest = true, n
+		}
+	}
+}
+
 func TestSetGroupsMoreThanFitsInMemory(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	set := NewSet(t.TempDir())

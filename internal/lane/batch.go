@@ -1,7 +1,6 @@
 package lane
 
 import (
-	"encoding/binary"
 	"io"
 
 	"walrock/internal/change"
@@ -12,6 +11,8 @@ import (
 type Batch struct {
 	// Weight is about the memory that the batch and its merging take.
 	Weight int64
+	// OnlyInserts means that neither it nor the queue behind it has any other change.
+	OnlyInserts bool
 
 	first   change.Transaction
 	pieces  []piece
@@ -40,7 +41,7 @@ func (q *Queue) Take() *Batch {
 	if !q.Ready() {
 		return nil
 	}
-	b := &Batch{first: q.first, disk: q.board.spills.disk}
+	b := &Batch{OnlyInserts: q.lastOther < q.first.Commit, first: q.first, disk: q.board.spills.disk}
 	count, weight := 0, -q.headWeight
 	for i, c := range q.chunks {
 		if before := weight + c.lastWeight; c.lastBegin >= 0 && before > 0 {
@@ -98,24 +99,6 @@ func (q *Queue) Done(b *Batch) {
 	}
 }
 
-// Change is one change of a batch. Its bytes are valid until the batch ends.
-type Change struct {
-	Transaction change.Transaction
-	Op          change.Op
-	Relation    *change.Relation
-	Tuples      []byte
-	Place       Place
-}
-
-// Place is where a change is in its batch.
-type Place struct{ piece, offset uint32 }
-
-// At returns the change at a place.
-func (b *Batch) At(place Place) (op change.Op, tuples []byte) {
-	record := b.pieces[place.piece].data[place.offset:]
-	return change.Op(record[4]), record[headerSize : headerSize+int(binary.LittleEndian.Uint32(record))]
-}
-
 // OnDisk is how many bytes Fetch will read.
 func (b *Batch) OnDisk() (bytes int64) {
 	for _, p := range b.pieces {
@@ -126,7 +109,7 @@ func (b *Batch) OnDisk() (bytes int64) {
 	return bytes
 }
 
-// Fetch reads the parts that are on disk. It must come before Each.
+// Fetch reads the parts that are on disk. It must come before Runs.
 func (b *Batch) Fetch() error {
 	for i := range b.pieces {
 		if p := &b.pieces[i]; p.data == nil {
@@ -147,9 +130,9 @@ func (b *Batch) Trim(changes int) bool {
 	for i, p := range b.pieces {
 		weightBefore := weight
 		for at := 0; at < len(p.data); {
-			size := headerSize + int(binary.LittleEndian.Uint32(p.data[at:]))
+			h := readHeader(p.data[at:])
 			switch {
-			case change.Op(p.data[at+4]) != opBegin:
+			case h.kind().op() != opBegin:
 				changes--
 				weight += changeOverhead
 			case changes <= 0 && weight > 0:
@@ -158,8 +141,8 @@ func (b *Batch) Trim(changes int) bool {
 				b.pieces, b.pieces[i].data, b.pieces[i].size = b.pieces[:i+1], p.data[:at], at
 				return true
 			}
-			at += size
-			weight += int64(size)
+			at += h.size()
+			weight += int64(h.size())
 		}
 	}
 	return false
@@ -175,31 +158,4 @@ func (b *Batch) Len() int {
 }
 
 // StartsMidway reports whether the batch goes on with a transaction that an earlier one began.
-func (b *Batch) StartsMidway() bool { return change.Op(b.pieces[0].data[4]) != opBegin }
-
-// Each visits the changes in order, until visit fails.
-func (b *Batch) Each(visit func(*Change) error) error {
-	c := &Change{Transaction: b.first}
-	for i, p := range b.pieces {
-		for at := 0; at < len(p.data); at += headerSize + len(c.Tuples) {
-			c.Place = Place{uint32(i), uint32(at)}
-			if c.Op, c.Tuples = b.At(c.Place); c.Op == opBegin {
-				c.Transaction = readBegin(c.Tuples)
-				continue
-			}
-			c.Relation = p.relations[binary.LittleEndian.Uint16(p.data[at+5:])]
-			if err := visit(c); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func readBegin(payload []byte) change.Transaction {
-	return change.Transaction{
-		Commit: change.LSN(binary.LittleEndian.Uint64(payload)),
-		XID:    binary.LittleEndian.Uint32(payload[8:]),
-		Micros: int64(binary.LittleEndian.Uint64(payload[12:])),
-	}
-}
+func (b *Batch) StartsMidway() bool { return readHeader(b.pieces[0].data).kind().op() != opBegin }

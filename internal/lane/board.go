@@ -30,6 +30,9 @@ type Board struct {
 	routes   map[uint32][]route
 	resident int64
 	spills   spillArea
+	// Most changes are to the table of the one before.
+	latest       *change.Relation
+	latestRoutes []route
 
 	reached change.LSN
 	open    change.Transaction // zero between transactions
@@ -62,7 +65,7 @@ func (q *Queue) Follow(tables []uint32) {
 			delete(routes, oid)
 		}
 	}
-	q.tables = tables
+	q.tables, q.board.latest = tables, nil
 	for _, oid := range tables {
 		routes[oid] = append(routes[oid], route{queue: q})
 	}
@@ -76,17 +79,37 @@ func (b *Board) Begin(t change.Transaction) {
 
 // Change copies a change into every queue that follows its table.
 func (b *Board) Change(op change.Op, relation *change.Relation, tuples []byte) {
-	routes := b.routes[relation.OID]
-	for i := range routes {
-		q := routes[i].queue
+	if relation != b.latest {
+		b.latest, b.latestRoutes = relation, b.routes[relation.OID]
+	}
+	for i := range b.latestRoutes {
+		r := &b.latestRoutes[i]
+		q := r.queue
 		if b.open.Commit < q.floor {
 			continue
 		}
 		before := q.weight
+		if before == 0 {
+			q.first = b.open
+		}
+		if q.sinceTake.Commit == 0 {
+			q.sinceTake = b.open
+		}
 		if q.last != b.open.Commit {
 			b.touched = append(b.touched, q)
+			q.begin()
 		}
-		routes[i].append(op, relation, tuples)
+		if op != change.Insert {
+			q.lastOther = b.open.Commit
+		}
+		if !q.tail.takes(len(tuples)) {
+			q.addChunk(len(tuples))
+		}
+		c := q.tail
+		if r.place >= len(c.relations) || c.relations[r.place] != relation {
+			r.place, c.relations = len(c.relations), append(c.relations, relation)
+		}
+		q.write(c, kindOf(op, r.place), tuples, changeOverhead)
 		crossed := func(limit int64) bool { return before <= limit && q.weight > limit }
 		if crossed(b.limits.Full) || crossed(b.limits.Transaction) {
 			q.wake()

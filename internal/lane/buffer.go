@@ -18,16 +18,16 @@ var buffers [largestShift + 1]sync.Pool
 // sizeClass is the power of two that has room for so many bytes.
 func sizeClass(size int) int { return bits.Len(uint(max(size, smallestChunk) - 1)) }
 
-// newBuffer returns an empty buffer with at least this much room.
+// newBuffer returns a buffer of at least this size.
 func newBuffer(size int) []byte {
 	if size > largestChunk {
-		return make([]byte, 0, size)
+		return make([]byte, size)
 	}
 	shift := sizeClass(size)
 	if buffer, ok := buffers[shift].Get().(*[]byte); ok {
-		return (*buffer)[:0]
+		return (*buffer)[:cap(*buffer)]
 	}
-	return make([]byte, 0, 1<<shift)
+	return make([]byte, 1<<shift)
 }
 
 func freeBuffer(buffer []byte) {

@@ -41,7 +41,7 @@ func randomStream(random *rand.Rand, tables int) (stream []event) {
 		for range []int{1, 1, 2, 5, 30, 150}[random.IntN(6)] {
 			serial++
 			size := 8 + []int{0, 20, 200, 3000}[random.IntN(40)/13]
-			stream = append(stream, event{kind: 'I', at: commit, table: uint32(random.IntN(tables)), serial: serial, size: size})
+			stream = append(stream, event{kind: "IIUD"[random.IntN(4)], at: commit, table: uint32(random.IntN(tables)), serial: serial, size: size})
 			if random.IntN(20) == 0 { // the server has read ahead of what it has sent
 				stream = append(stream, event{kind: 'K', at: commit + 500})
 			}
@@ -111,7 +111,7 @@ func (w *world) deal() {
 	default:
 		tuples := make([]byte, e.size)
 		binary.LittleEndian.PutUint64(tuples, uint64(e.serial))
-		w.board.Change(change.Insert, w.tables[e.table], tuples)
+		w.board.Change(change.Op(e.kind), w.tables[e.table], tuples)
 	}
 	w.next++
 }
@@ -144,15 +144,34 @@ func (w *world) load(table int, l *testLane) {
 	if midway := l.cursor > 0 && l.cursor < len(changes) && changes[l.cursor-1].at == changes[l.cursor].at; midway && !l.batch.StartsMidway() {
 		w.t.Fatal("a batch starts inside a transaction and does not say so")
 	}
-	end := l.cursor + l.batch.Len()
-	_ = l.batch.Each(func(c *Change) error {
-		want := changes[l.cursor]
-		if serial := int(binary.LittleEndian.Uint64(c.Tuples)); serial != want.serial || c.Transaction.Commit != want.at || len(c.Tuples) != want.size || c.Relation != w.tables[table] {
-			w.t.Fatalf("got change %d of %v, want %d of %v", serial, c.Transaction.Commit, want.serial, want.at)
+	end, runs := l.cursor+l.batch.Len(), 0
+	_ = l.batch.Runs(func(r *Run) error {
+		if runs--; w.random.IntN(2) == 0 {
+			r.Next()
 		}
-		l.cursor++
 		return nil
 	})
+	_ = l.batch.Runs(func(r *Run) error {
+		if l.batch.OnlyInserts && r.Op != change.Insert {
+			w.t.Fatalf("a batch of only inserts has a %c", r.Op)
+		}
+		runs++
+		for r.More() {
+			place, tuples := r.Next()
+			want := changes[l.cursor]
+			if serial := int(binary.LittleEndian.Uint64(tuples)); serial != want.serial || r.Transaction.Commit != want.at || len(tuples) != want.size || r.Relation != w.tables[table] {
+				w.t.Fatalf("got change %d of %v, want %d of %v", serial, r.Transaction.Commit, want.serial, want.at)
+			}
+			if op, there := l.batch.At(place); op != change.Op(want.kind) || op != r.Op || !bytes.Equal(there, tuples) {
+				w.t.Fatalf("change %d is a %c in its run and a %c at its place, want %c", want.serial, r.Op, op, want.kind)
+			}
+			l.cursor++
+		}
+		return nil
+	})
+	if runs != 0 {
+		w.t.Fatalf("there are %d more runs when each is read to its end", runs)
+	}
 	if l.cursor != end {
 		w.t.Fatalf("the batch ends at change %d, and its length says %d", l.cursor, end)
 	}
@@ -214,7 +233,7 @@ func TestAnyOrderOfEventsLoadsAllInOrderAndAcknowledgesNothingEarly(t *testing.T
 				w.tables = append(w.tables, &change.Relation{OID: uint32(table)})
 			}
 			for _, e := range w.stream {
-				if e.kind == 'I' {
+				if e.serial > 0 {
 					w.changes[e.table] = append(w.changes[e.table], e)
 				}
 			}
@@ -256,6 +275,20 @@ func TestDiscardLetsGoOfThePosition(t *testing.T) {
 	}
 }
 
+func TestAQueueGetsTheChangesOfATableFromWhenItFollows(t *testing.T) {
+	board, table := NewBoard(testLimits, 10, nil), &change.Relation{OID: 1}
+	queue := board.Add(10, func() {})
+	board.Begin(change.Transaction{Commit: 20})
+	for _, tables := range [][]uint32{nil, {1}, nil} {
+		queue.Follow(tables)
+		board.Change(change.Insert, table, []byte("a"))
+	}
+	board.Commit(30)
+	if batch := queue.Take(); batch == nil || batch.Len() != 1 || !batch.OnlyInserts {
+		t.Errorf("got %+v, want one insert", batch)
+	}
+}
+
 func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 	const behind, size = 10, 6000
 	disk, table := &memoryDisk{}, &change.Relation{OID: 1}
@@ -281,10 +314,10 @@ func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 func TestMergeFollowsARowThroughKeyChanges(t *testing.T) {
 	var m Merge
 	names := []string{"born", "updated", "moved", "another"}
-	m.Add([]byte("1"), change.Insert, &Change{}, 0)
-	m.Add([]byte("1"), change.Update, &Change{}, 1)
-	m.Move([]byte("1"), []byte("2"), &Change{}, 2)
-	m.Add([]byte("1"), change.Insert, &Change{}, 3)
+	m.Add([]byte("1"), change.Insert, &Origin{Source: 0})
+	m.Add([]byte("1"), change.Update, &Origin{Source: 1})
+	m.Move([]byte("1"), []byte("2"), &Origin{Source: 2})
+	m.Add([]byte("1"), change.Insert, &Origin{Source: 3})
 	lineage := func(i int) (text string) {
 		for _, v := m.At(i); v != nil; v = m.Previous(v) {
 			text += names[v.Source] + " "

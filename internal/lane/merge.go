@@ -9,13 +9,18 @@ import (
 	"walrock/internal/keys"
 )
 
-// Version is what one change made of one key. It has no pointer, so the collector never reads it.
-type Version struct {
+// Origin is the change that a Version comes from.
+type Origin struct {
 	Commit change.LSN
 	Micros int64
 	Place  Place
 	// Source is the caller's note of how to read the change.
 	Source int32
+}
+
+// Version is what one change made of one key. It has no pointer, so the collector never reads it.
+type Version struct {
+	Origin
 	// Op is Delete also for the old key of an update that changed the key.
 	Op change.Op
 	// Arrived means that the row came to this key here, by an insert or a key change.
@@ -73,7 +78,7 @@ func (m *Merge) Free() {
 }
 
 // Add makes a change, taken as op, the key's last version. Unless that is an insert, it follows the one before.
-func (m *Merge) Add(key []byte, op change.Op, c *Change, source int32) {
+func (m *Merge) Add(key []byte, op change.Op, c *Origin) {
 	id, added := m.index.Add(key)
 	var earlier, previous int32
 	if added {
@@ -84,7 +89,7 @@ func (m *Merge) Add(key []byte, op change.Op, c *Change, source int32) {
 	// It is filled in place, since this runs for every change.
 	m.versions = slices.Grow(m.versions, 1)[:len(m.versions)+1]
 	v := &m.versions[len(m.versions)-1]
-	v.Commit, v.Micros, v.Place, v.Source = c.Transaction.Commit, c.Transaction.Micros, c.Place, source
+	v.Origin = *c
 	v.Op, v.Arrived, v.Overwrites = op, op == change.Insert, !added
 	v.previous, v.earlier = previous, earlier
 	m.latest[id] = int32(len(m.versions))
@@ -92,12 +97,15 @@ func (m *Merge) Add(key []byte, op change.Op, c *Change, source int32) {
 
 // Move records an update that changed the key: a delete of the old key, and a
 // version under the new one that follows the row's last under the old.
-func (m *Merge) Move(from, to []byte, c *Change, source int32) {
-	m.Add(from, change.Delete, c, source)
-	m.Add(to, change.Update, c, source)
+func (m *Merge) Move(from, to []byte, c *Origin) {
+	m.Add(from, change.Delete, c)
+	m.Add(to, change.Update, c)
 	left, arrived := &m.versions[len(m.versions)-2], &m.versions[len(m.versions)-1]
 	arrived.Arrived, arrived.previous = true, left.previous
 }
+
+// Keys lends the index of an empty Merge to a caller that keeps no versions.
+func (m *Merge) Keys() *keys.Index { return &m.index }
 
 // Len is the number of keys.
 func (m *Merge) Len() int { return len(m.latest) }

@@ -1,27 +1,15 @@
 package lane
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"walrock/internal/change"
 )
 
-// A record is a header (size, op, the relation's place in its chunk) and a payload.
-// A begin record, whose payload is the transaction, comes before each transaction's changes.
-const (
-	headerSize           = 4 + 1 + 2
-	opBegin    change.Op = 'B'
-	beginSize            = 8 + 4 + 8
-
-	// changeOverhead is what merging a change takes, beyond its own bytes.
-	changeOverhead = 64
-)
-
 type chunk struct {
 	data      []byte // nil while on disk
-	size      int
-	offset    int64 // on disk
+	size      int    // how much of it is filled
+	offset    int64  // on disk
 	relations []*change.Relation
 	weight    int64
 	opener    change.Transaction // of its first record
@@ -39,11 +27,13 @@ type Queue struct {
 	wake   func()
 
 	chunks     []*chunk
-	head       int   // the bytes of chunks[0] that are done
-	headWeight int64 // and their weight
+	tail       *chunk // the last of them
+	head       int    // the bytes of chunks[0] that are done
+	headWeight int64  // and their weight
 	first      change.Transaction
 	sinceTake  change.Transaction // of the first record appended since the last Take
 	last       change.LSN
+	lastOther  change.LSN // the last commit with a change that is no insert
 	weight     int64
 	openWeight int64 // the part that belongs to the open transaction
 	resident   int64
@@ -51,60 +41,42 @@ type Queue struct {
 	taken      int // chunks that a batch is reading
 }
 
-func (r *route) append(op change.Op, relation *change.Relation, tuples []byte) {
-	q := r.queue
+// begin starts the open transaction's records.
+func (q *Queue) begin() {
 	t := q.board.open
-	if q.weight == 0 {
-		q.first = t
+	payload := beginPayload(t)
+	if !q.tail.takes(beginSize) {
+		q.addChunk(beginSize)
 	}
-	if q.sinceTake.Commit == 0 {
-		q.sinceTake = t
-	}
-	if q.last != t.Commit {
-		q.last = t.Commit
-		c := q.room(beginSize)
-		c.lastBegin, c.lastWeight, c.transaction = c.size, c.weight, t
-		var payload [beginSize]byte
-		binary.LittleEndian.PutUint64(payload[0:], uint64(t.Commit))
-		binary.LittleEndian.PutUint32(payload[8:], t.XID)
-		binary.LittleEndian.PutUint64(payload[12:], uint64(t.Micros))
-		q.write(c, opBegin, 0, payload[:], 0)
-	}
-	c := q.room(len(tuples))
-	if r.place >= len(c.relations) || c.relations[r.place] != relation {
-		r.place, c.relations = len(c.relations), append(c.relations, relation)
-	}
-	q.write(c, op, r.place, tuples, changeOverhead)
+	c := q.tail
+	q.last, c.lastBegin, c.lastWeight, c.transaction = t.Commit, c.size, c.weight, t
+	q.write(c, kindOf(opBegin, 0), payload[:], 0)
 }
 
-func (q *Queue) write(c *chunk, op change.Op, relation int, payload []byte, overhead int64) {
-	c.data = binary.LittleEndian.AppendUint32(c.data, uint32(len(payload)))
-	c.data = append(c.data, byte(op), byte(relation), byte(relation>>8))
-	c.data = append(c.data, payload...)
-	c.size = len(c.data)
-	weight := int64(headerSize+len(payload)) + overhead
+func (q *Queue) write(c *chunk, k kind, payload []byte, overhead int64) {
+	size := headerSize + len(payload)
+	putRecord(c.data[c.size:], k, payload)
+	c.size += size
+	weight := int64(size) + overhead
 	c.weight += weight
 	q.weight += weight
 	q.openWeight += weight
 }
 
-// room returns a chunk that can take a record without moving, since a batch may be reading it.
-func (q *Queue) room(payload int) *chunk {
+// takes reports whether the chunk has room for a record. It never grows, since a batch may be reading it.
+func (c *chunk) takes(payload int) bool { return c != nil && len(c.data)-c.size >= headerSize+payload }
+
+func (q *Queue) addChunk(payload int) {
 	need, size := headerSize+payload, smallestChunk
-	if n := len(q.chunks); n > 0 {
-		c := q.chunks[n-1]
-		if cap(c.data)-len(c.data) >= need {
-			return c
-		}
-		if size = max(size, 2*cap(c.data)); c.data == nil {
+	if c := q.tail; c != nil {
+		if size = max(size, 2*len(c.data)); c.data == nil {
 			size = max(size, q.lastSpill) // so that the next spill is one write
 		}
 	}
 	size = max(min(max(size, 4*need), largestChunk), need)
-	c := &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}
-	q.chunks = append(q.chunks, c)
-	q.account(cap(c.data))
-	return c
+	q.tail = &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}
+	q.chunks = append(q.chunks, q.tail)
+	q.account(len(q.tail.data))
 }
 
 func (q *Queue) account(bytes int) {
@@ -113,7 +85,7 @@ func (q *Queue) account(bytes int) {
 }
 
 func (q *Queue) free(c *chunk) {
-	q.account(-cap(c.data))
+	q.account(-len(c.data))
 	freeBuffer(c.data)
 	c.data = nil
 }
@@ -148,7 +120,7 @@ func (q *Queue) Worthwhile() bool { return q.Ready() && q.weight > q.board.limit
 func (q *Queue) Spillable() (bytes int64) {
 	bytes = q.resident
 	for _, c := range q.chunks[:q.taken] {
-		bytes -= int64(cap(c.data))
+		bytes -= int64(len(c.data))
 	}
 	return bytes
 }
@@ -160,7 +132,7 @@ func (q *Queue) Spill() error {
 		if c.data == nil {
 			continue
 		}
-		offset, err := q.board.spills.put(c.data)
+		offset, err := q.board.spills.put(c.data[:c.size])
 		if err != nil {
 			return err
 		}
@@ -180,7 +152,9 @@ func (q *Queue) drop(n int) {
 			q.board.spills.release(c.offset, c.size)
 		}
 	}
-	q.chunks = slices.Delete(q.chunks, 0, n)
+	if q.chunks = slices.Delete(q.chunks, 0, n); len(q.chunks) == 0 {
+		q.tail = nil
+	}
 	q.head, q.headWeight = 0, 0
 }
 

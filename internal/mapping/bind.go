@@ -73,6 +73,7 @@ func (b *Binder) Bind(m *Mapping) (*Program, error) {
 		}
 	}
 	p.schedule()
+	p.planPlain()
 	p.Loose = m.Table.Deferrable || len(m.Table.Key) == 0
 	for _, num := range m.Table.Key {
 		p.Handle = append(p.Handle, m.Table.Slot(num))

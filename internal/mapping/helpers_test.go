@@ -97,7 +97,7 @@ func upsert(p *Program, key, body []byte) ([]byte, *Unfit) {
 	if passes, bad := p.Passes(); !passes {
 		return nil, bad
 	}
-	return p.AppendUpsert(body, key)
+	return p.AppendValues(append(append(body, '{'), key...))
 }
 
 // members gives each value of a JSON object as text, and leaves NULLs out.

@@ -30,6 +30,8 @@ type Program struct {
 
 	key, values                       []field
 	keySteps, filterSteps, valueSteps []step
+	plain                             []plainField
+	plainKeySize                      int // the longest key, in JSON, that is sure to fit
 	fixedKeySize                      int
 	placeholders                      []byte
 	stamped                           bool
@@ -53,6 +55,8 @@ type encoding struct {
 	keep    func(dst, selected []byte) []byte
 }
 
+const upsertEnd = `,"__op":0}`
+
 type step struct {
 	slot     int
 	name     string
@@ -73,6 +77,7 @@ func unfit(column string, err error) *Unfit {
 
 // Release empties the row, so that the buffers that it points into can be freed.
 func (p *Program) Release() {
+	p.Altered = 0
 	for i := range p.slots {
 		p.Row[i] = p.slots[i].constant
 	}
@@ -162,7 +167,7 @@ func (p *Program) appendStandIn(dst []byte, computed bool) []byte {
 // KeyFits reports whether a key from AppendKey is a real one.
 func KeyFits(key []byte) bool { return key[0] != '!' }
 
-// Passes applies the filter. It must come before AppendUpsert.
+// Passes applies the filter. It must come before AppendValues.
 func (p *Program) Passes() (bool, *Unfit) {
 	if p.filter == nil {
 		return true, nil
@@ -173,19 +178,19 @@ func (p *Program) Passes() (bool, *Unfit) {
 	return string(p.Row[p.filter.slot]) == "t", nil
 }
 
-// AppendUpsert appends the row as a JSON object. NULLs are left out, which a load reads as NULL.
-func (p *Program) AppendUpsert(dst, key []byte) ([]byte, *Unfit) {
+// AppendValues completes a JSON object that has the row's key. NULLs are left out, which a load reads as NULL.
+func (p *Program) AppendValues(dst []byte) ([]byte, *Unfit) {
 	if bad := p.run(p.valueSteps); bad != nil {
 		return dst, bad
 	}
-	out := append(append(dst, '{'), key...)
+	out := dst
 	for i := range p.values {
 		var bad *Unfit
 		if out, bad = p.appendField(out, &p.values[i]); bad != nil {
 			return dst, bad
 		}
 	}
-	return append(out, `,"__op":0}`...), nil
+	return append(out, upsertEnd...), nil
 }
 
 func (p *Program) appendField(dst []byte, f *field) ([]byte, *Unfit) {

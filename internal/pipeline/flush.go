@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"walrock/internal/batch"
+	"walrock/internal/config"
 	"walrock/internal/lane"
 	"walrock/internal/plan"
 	"walrock/internal/state"
@@ -58,6 +59,15 @@ func (w *worker) load(ctx context.Context, b *lane.Batch) error {
 			return err
 		}
 	}
+	for {
+		if err := w.build(ctx, b, skip, find); !errors.Is(err, batch.ErrAgain) {
+			return err
+		}
+	}
+}
+
+// build makes a batch's bodies, and loads them.
+func (w *worker) build(ctx context.Context, b *lane.Batch, skip config.Skipped, find *finder) error {
 	follows := plan.FollowsTruncate(w.cfg)
 	outcome, err := w.builder.Merge(b, batch.Rules{Skip: skip, Cataloged: w.moment.Sees, From: w.record.From, MayEmpty: follows && w.mayEmpty()})
 	if errors.Is(err, batch.ErrNewShape) {

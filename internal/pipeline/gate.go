@@ -21,8 +21,8 @@ func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
 	for tries := 0; ; tries++ {
 		now, err := w.source.Now(ctx)
 		if err == nil {
-			err = b.Each(func(c *lane.Change) error {
-				if !now.Sees(c.Transaction.XID) {
+			err = b.Runs(func(r *lane.Run) error {
+				if !now.Sees(r.Transaction.XID) {
 					return hidden
 				}
 				return nil

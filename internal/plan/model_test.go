@@ -207,6 +207,11 @@ func (m *model) load() {
 		}
 		err = m.builder.Write(w, m)
 	}
+	if errors.Is(err, batch.ErrAgain) {
+		m.queue.Release()
+		m.load()
+		return
+	}
 	if errors.Is(err, batch.ErrNewShape) || errors.Is(err, postgres.ErrShapeChanged) {
 		m.queue.Release()
 		m.look()

@@ -70,18 +70,24 @@ type decoder struct {
 }
 
 func (d *decoder) decode(message []byte, h Handler) error {
+	const head = 1 + 4 // the kind and the table
+	if len(message) >= head && (message[0] == 'I' || message[0] == 'U' || message[0] == 'D') {
+		relation := d.relation(binary.BigEndian.Uint32(message[1:]))
+		if d.fresh = nil; relation == nil {
+			return ErrMalformed
+		}
+		return h.Change(change.Op(message[0]), relation, message[head:])
+	}
+	return d.decodeOther(message, h)
+}
+
+func (d *decoder) decodeOther(message []byte, h Handler) error {
 	w := wire{rest: message}
 	kind, before := w.uint8(), d.fresh
 	if kind != 'Y' {
 		d.fresh = nil
 	}
 	switch kind {
-	case 'I', 'U', 'D':
-		relation := d.relation(w.uint32())
-		if relation == nil || w.bad {
-			return ErrMalformed
-		}
-		return h.Change(change.Op(kind), relation, w.rest)
 	case 'B':
 		t := change.Transaction{Commit: change.LSN(w.uint64()), Micros: int64(w.uint64()) + epochMicros, XID: w.uint32()}
 		if w.bad {
@@ -164,6 +170,14 @@ func SplitChange(op change.Op, tuples []byte) (before, after []byte, err error) 
 		return nil, nil, ErrMalformed
 	}
 	return before, w.rest, nil
+}
+
+// DecodeInsert is DecodeTuple for an insert's new row.
+func DecodeInsert(tuples []byte, slots []int, row change.Row) error {
+	if len(tuples) == 0 || tuples[0] != 'N' {
+		return ErrMalformed
+	}
+	return DecodeTuple(tuples[1:], slots, row)
 }
 
 // DecodeTuple puts the tuple's i-th value into row[slots[i]], unless that slot is
