@@ -47,6 +47,7 @@ var directives = map[string]func(*player){
 	"logs":           (*player).logs,
 	"exits":          func(p *player) { p.bed.Exits(p.number(p.args)) },
 	"acknowledged":   func(p *player) { p.bed.Acknowledged() },
+	"sent":           func(p *player) { p.bed.Sent() },
 	"source-returns": func(p *player) { p.bed.SourceReturns(p.args, p.body...) },
 	"sink-returns":   func(p *player) { p.bed.SinkReturns(p.args, p.body...) },
 	"mark":           func(p *player) { p.marks[p.args] = p.bed.Loaded(p.args) },

@@ -27,6 +27,8 @@ UPDATE t SET n = 1 WHERE id = 10;
 -- @acknowledged
 -- @freeze
 DELETE FROM t WHERE id = 10;
+-- A walsender that lags would hear of the DROP first, and send a Relation before the delete.
+-- @sent
 DROP TABLE t_1;
 UPDATE t SET n = 0 WHERE id = 50;
 -- @thaw
