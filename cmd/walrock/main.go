@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,9 +40,8 @@ func failUnless(fine bool) error {
 type usageError struct{ error }
 
 func main() {
-	// The heap is mostly buffers with no pointers, so collecting often costs little, and keeps the peak near the budget.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40)
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
