@@ -10,16 +10,21 @@ import (
 	"walrock/internal/convert"
 )
 
+// A mode that is not listed is convert's zero.
+var (
+	decimalModes  = map[config.DecimalMode]convert.DecimalMode{config.DecimalDouble: convert.DecimalDouble, config.DecimalString: convert.DecimalString}
+	binaryModes   = map[config.BinaryMode]convert.BinaryMode{config.BinaryHex: convert.BinaryHex}
+	intervalModes = map[config.IntervalMode]convert.IntervalMode{config.IntervalNumeric: convert.IntervalMicros, config.IntervalString: convert.IntervalISO}
+	timeModes     = map[config.TimePrecisionMode]convert.TimeMode{config.TimeConnect: convert.TimeMillis}
+)
+
 // Options are the settings for the values of one sink column.
 func Options(cfg *config.Config, flink, notNull bool) convert.Options {
 	h, choice := cfg.Source.Handling, cfg.Sink.Unfit
 	return convert.Options{
 		Zone: cfg.Pipeline.Zone, Flink: flink, MoneyDigits: h.MoneyDigits,
 		Null: choice.Action == config.UnfitNull && !notNull, Round: choice.Round, Truncate: choice.Truncate,
-		Decimal:  map[config.DecimalMode]convert.DecimalMode{config.DecimalDouble: convert.DecimalDouble, config.DecimalString: convert.DecimalString}[h.Decimal],
-		Binary:   map[config.BinaryMode]convert.BinaryMode{config.BinaryHex: convert.BinaryHex}[h.Binary],
-		Interval: map[config.IntervalMode]convert.IntervalMode{config.IntervalNumeric: convert.IntervalMicros, config.IntervalString: convert.IntervalISO}[h.Interval],
-		Time:     map[config.TimePrecisionMode]convert.TimeMode{config.TimeConnect: convert.TimeMillis}[h.TimePrecision],
+		Decimal: decimalModes[h.Decimal], Binary: binaryModes[h.Binary], Interval: intervalModes[h.Interval], Time: timeModes[h.TimePrecision],
 	}
 }
 

@@ -18,7 +18,7 @@ func (c *Client) Version(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", c.explain("read StarRocks' version", change.TableName{}, err)
 	}
-	return records[0]["@@VERSION_COMMENT"], nil
+	return records[0].text("@@VERSION_COMMENT"), nil
 }
 
 // Databases lists, in order, the databases in which the user has any privilege.
@@ -26,7 +26,7 @@ func (c *Client) Databases(ctx context.Context) ([]string, error) {
 	records, err := c.sql.query(ctx, "SHOW DATABASES")
 	var names []string
 	for _, r := range records {
-		if name := r["DATABASE"]; name != "information_schema" {
+		if name := r.text("DATABASE"); name != "information_schema" {
 			names = append(names, name)
 		}
 	}
@@ -39,8 +39,8 @@ func (c *Client) FindTables(ctx context.Context, tableName string) ([]string, er
 	records, err := c.sql.query(ctx, "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.tables WHERE TABLE_NAME = "+quoteText(tableName))
 	var databases []string
 	for _, r := range records {
-		if r["TABLE_NAME"] == tableName {
-			databases = append(databases, r["TABLE_SCHEMA"])
+		if r.text("TABLE_NAME") == tableName {
+			databases = append(databases, r.text("TABLE_SCHEMA"))
 		}
 	}
 	slices.Sort(databases)
@@ -111,37 +111,30 @@ func (c *Client) readTables(ctx context.Context, condition string) (tables map[c
 
 // assembleTables joins the two views. It returns nil if they disagree on which tables exist.
 func assembleTables(columns, configs []record) (map[change.TableName]*change.SinkTable, error) {
-	slices.SortStableFunc(columns, func(a, b record) int { // as numbers
-		x, y := a["ORDINAL_POSITION"], b["ORDINAL_POSITION"]
-		return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
-	})
-	tables := map[change.TableName]*change.SinkTable{}
+	byTable := map[change.TableName][]record{}
 	for _, r := range columns {
 		name := r.tableName()
-		if tables[name] == nil {
-			tables[name] = &change.SinkTable{Name: name}
-		}
-		table := tables[name]
-		table.Columns = append(table.Columns, r.column())
-		if r["COLUMN_KEY"] == "PRI" {
-			table.Key = append(table.Key, r["COLUMN_NAME"])
-		}
+		byTable[name] = append(byTable[name], r)
+	}
+	tables := make(map[change.TableName]*change.SinkTable, len(byTable))
+	for name, own := range byTable {
+		tables[name] = tableOf(name, own)
 	}
 	for _, r := range configs {
 		table := tables[r.tableName()]
-		if table == nil && r["TABLE_MODEL"] == "" {
+		if table == nil && r.text("TABLE_MODEL") == "" {
 			continue // a view whose columns cannot be worked out
 		} else if table == nil {
 			return nil, nil
 		}
-		if table.Model = r["TABLE_MODEL"]; table.Model == "" {
+		if table.Model = r.text("TABLE_MODEL"); table.Model == "" {
 			continue
 		}
 		var err error
 		if table.ID, err = r.number("TABLE_ID"); err != nil {
 			return nil, err
 		}
-		if names := r["SORT_KEY"]; strings.HasPrefix(names, "`") {
+		if names := r.text("SORT_KEY"); strings.HasPrefix(names, "`") {
 			table.SortKey = strings.Split(strings.TrimSuffix(names[1:], "`"), "`, `")
 		}
 	}
@@ -153,20 +146,34 @@ func assembleTables(columns, configs []record) (map[change.TableName]*change.Sin
 	return tables, nil
 }
 
+func tableOf(name change.TableName, columns []record) *change.SinkTable {
+	slices.SortStableFunc(columns, func(a, b record) int { // as numbers
+		x, y := a.text("ORDINAL_POSITION"), b.text("ORDINAL_POSITION")
+		return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
+	})
+	table := &change.SinkTable{Name: name, Columns: make([]change.SinkColumn, len(columns))}
+	for i, r := range columns {
+		if table.Columns[i] = r.column(); r.text("COLUMN_KEY") == "PRI" {
+			table.Key = append(table.Key, table.Columns[i].Name)
+		}
+	}
+	return table
+}
+
 func (r record) tableName() change.TableName {
-	return change.TableName{Schema: r["TABLE_SCHEMA"], Name: r["TABLE_NAME"]}
+	return change.TableName{Schema: r.text("TABLE_SCHEMA"), Name: r.text("TABLE_NAME")}
 }
 
 func (r record) column() change.SinkColumn {
 	column := change.SinkColumn{
-		Name:      r["COLUMN_NAME"],
-		Type:      parseType(r["COLUMN_TYPE"]),
-		NotNull:   r["IS_NULLABLE"] == "NO",
-		Comment:   r["COLUMN_COMMENT"],
-		Generated: r["GENERATION_EXPRESSION"] != "",
+		Name:      r.text("COLUMN_NAME"),
+		Type:      parseType(r.text("COLUMN_TYPE")),
+		NotNull:   r.text("IS_NULLABLE") == "NO",
+		Comment:   r.text("COLUMN_COMMENT"),
+		Generated: r.text("GENERATION_EXPRESSION") != "",
 	}
-	if text, ok := r["COLUMN_DEFAULT"]; ok {
-		column.Default = &text
+	if value := r.value("COLUMN_DEFAULT"); value.Valid {
+		column.Default = new(value.String)
 	}
 	return column
 }
@@ -177,7 +184,7 @@ func (c *Client) Partitions(ctx context.Context, name change.TableName) (map[str
 	records, err := c.queryTable(ctx, name, "SHOW PARTITIONS FROM "+quoteTable(name))
 	ids := make(map[string]int64, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
-		ids[records[i]["PARTITIONNAME"]], err = records[i].number("PARTITIONID")
+		ids[records[i].text("PARTITIONNAME")], err = records[i].number("PARTITIONID")
 	}
 	if err != nil {
 		return nil, c.explain("list the partitions of", name, err)

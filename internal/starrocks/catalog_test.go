@@ -117,7 +117,7 @@ func TestReplicasFollowTheBackEnds(t *testing.T) {
 		c.createT()
 		records, err := c.sql.query(t.Context(), "SHOW PARTITIONS FROM shop.t")
 		must(t, err)
-		equal(t, records[0]["REPLICATIONNUM"], want)
+		equal(t, records[0].text("REPLICATIONNUM"), want)
 		_, err = c.CreateTable(t.Context(), events(), change.Layout{Properties: map[string]string{"replication_num": "5"}})
 		failsAs(t, err, Invalid, "replication_num")
 	}

@@ -17,7 +17,7 @@ func (c *Client) newestJob(ctx context.Context, name change.TableName) (alterJob
 	if err != nil || len(records) == 0 {
 		return alterJob{}, err
 	}
-	return alterJob{records[0]["JOBID"], records[0]["STATE"], records[0]["MSG"]}, nil
+	return alterJob{records[0].text("JOBID"), records[0].text("STATE"), records[0].text("MSG")}, nil
 }
 
 // awaitJob returns when no column change is running on the table, however the

@@ -95,8 +95,8 @@ func (c *Client) OpenLoads(ctx context.Context, database, labelPrefix string) ([
 	}
 	var loads []OpenLoad
 	for _, r := range records {
-		if strings.HasPrefix(r["LABEL"], labelPrefix) { // to LIKE, _ is any character
-			loads = append(loads, OpenLoad{r["LABEL"], change.TableName{Schema: database, Name: r["TABLENAME"]}})
+		if strings.HasPrefix(r.text("LABEL"), labelPrefix) { // to LIKE, _ is any character
+			loads = append(loads, OpenLoad{r.text("LABEL"), change.TableName{Schema: database, Name: r.text("TABLENAME")}})
 		}
 	}
 	return loads, c.explain("list the open loads of", change.TableName{Schema: database}, err)

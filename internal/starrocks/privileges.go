@@ -119,7 +119,7 @@ var grantLine = regexp.MustCompile(`(?s)^GRANT ([A-Z_, ]+) ON (.+) TO USER `)
 func unlisted(grants []record, name change.TableName, wanted []string) []string {
 	var listed []string
 	for _, r := range grants {
-		match := grantLine.FindStringSubmatch(r["GRANTS"])
+		match := grantLine.FindStringSubmatch(r.text("GRANTS"))
 		if match == nil {
 			return nil // a role
 		}

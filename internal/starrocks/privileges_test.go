@@ -72,7 +72,7 @@ func TestUnlistedPrivileges(t *testing.T) {
 	} {
 		var grants []record
 		for line := range strings.SplitSeq(lines, "\n") {
-			grants = append(grants, record{"GRANTS": line})
+			grants = append(grants, recordOf(map[string]string{"GRANTS": line}))
 		}
 		equal(t, fmt.Sprint(unlisted(grants, shop("stage"), wanted)), want)
 	}

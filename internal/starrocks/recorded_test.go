@@ -1,6 +1,7 @@
 package starrocks
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -52,7 +53,7 @@ func recordedViews(t *testing.T) (columns, configs []record) {
 		Rows      [][]any
 	}](t, "catalog.jsonl") {
 		for position, row := range line.Rows {
-			r := record{"TABLE_SCHEMA": line.DB, "TABLE_NAME": line.Table, "ORDINAL_POSITION": strconv.Itoa(position + 1)}
+			r := map[string]string{"TABLE_SCHEMA": line.DB, "TABLE_NAME": line.Table, "ORDINAL_POSITION": strconv.Itoa(position + 1)}
 			for i, name := range line.Columns {
 				if viewName, ok := viewNames[name]; ok {
 					name = viewName
@@ -63,9 +64,9 @@ func recordedViews(t *testing.T) (columns, configs []record) {
 			}
 			if line.View == "columns" {
 				r["IS_NULLABLE"] = map[string]string{"0": "NO", "1": "YES"}[r["ALLOWNULL"]]
-				columns = append(columns, r)
+				columns = append(columns, recordOf(r))
 			} else {
-				configs = append(configs, r)
+				configs = append(configs, recordOf(r))
 			}
 		}
 	}
@@ -73,8 +74,16 @@ func recordedViews(t *testing.T) (columns, configs []record) {
 	return columns, configs
 }
 
+func recordOf(values map[string]string) record {
+	r := record{places: map[string]int{}}
+	for name, value := range values {
+		r.places[name], r.values = len(r.values), append(r.values, sql.NullString{String: value, Valid: true})
+	}
+	return r
+}
+
 func only(records []record, tables ...string) []record {
-	return slices.DeleteFunc(slices.Clone(records), func(r record) bool { return !slices.Contains(tables, r["TABLE_NAME"]) })
+	return slices.DeleteFunc(slices.Clone(records), func(r record) bool { return !slices.Contains(tables, r.text("TABLE_NAME")) })
 }
 
 func TestRecordedCatalog(t *testing.T) {
@@ -93,7 +102,7 @@ func TestRecordedCatalog(t *testing.T) {
 
 	definitions := map[string]string{}
 	for _, r := range columns {
-		definitions[r["TABLE_NAME"]+"."+r["COLUMN_NAME"]] = columnDefinition(r.column())
+		definitions[r.text("TABLE_NAME")+"."+r.text("COLUMN_NAME")] = columnDefinition(r.column())
 	}
 	for name, want := range map[string]string{
 		"arrays.b":      "`b` ARRAY<BOOLEAN> NULL",

@@ -25,13 +25,26 @@ func (s *session) exec(ctx context.Context, statement string) error {
 }
 
 // A record is a row of a small result, by upper-case column name, since releases
-// differ in their columns. A NULL is absent.
-type record map[string]string
+// differ in their columns.
+type record struct {
+	places map[string]int // shared by the result's rows
+	values []sql.NullString
+}
+
+// value is NULL for a column that the result lacks.
+func (r record) value(column string) sql.NullString {
+	if place, ok := r.places[column]; ok {
+		return r.values[place]
+	}
+	return sql.NullString{}
+}
+
+func (r record) text(column string) string { return r.value(column).String }
 
 func (r record) number(column string) (int64, error) {
-	n, err := strconv.ParseInt(r[column], 10, 64)
+	n, err := strconv.ParseInt(r.text(column), 10, 64)
 	if err != nil {
-		return 0, failure(Unknown, "StarRocks gave %q as %s, which is not a number", r[column], column)
+		return 0, failure(Unknown, "StarRocks gave %q as %s, which is not a number", r.text(column), column)
 	}
 	return n, nil
 }
@@ -56,8 +69,9 @@ func readRecords(ctx context.Context, conn *sql.Conn, statement string) ([]recor
 	if err != nil {
 		return nil, err
 	}
+	places := make(map[string]int, len(names))
 	for i, name := range names {
-		names[i] = strings.ToUpper(name)
+		places[strings.ToUpper(name)] = i
 	}
 	values, targets := scanTargets(len(names))
 	var records []record
@@ -65,11 +79,9 @@ func readRecords(ctx context.Context, conn *sql.Conn, statement string) ([]recor
 		if err := rows.Scan(targets...); err != nil {
 			return nil, err
 		}
-		r := make(record, len(names))
+		r := record{places, make([]sql.NullString, len(names))}
 		for i, value := range values {
-			if value != nil {
-				r[names[i]] = string(value)
-			}
+			r.values[i] = sql.NullString{String: string(value), Valid: value != nil}
 		}
 		records = append(records, r)
 	}
