@@ -108,7 +108,7 @@ func (w *worker) reach(ctx context.Context, awaitWriters bool) (wait time.Durati
 		a.writers = nil
 	}
 	if a.target == 0 {
-		now, err := w.source.Now(ctx)
+		now, err := w.now(ctx)
 		if err == nil {
 			err = w.source.AwaitFlush(ctx, now)
 		}
@@ -126,13 +126,13 @@ func (w *worker) reach(ctx context.Context, awaitWriters bool) (wait time.Durati
 
 // measure begins the copy of some flows. Rows on later pages arrive by the stream.
 func (w *worker) measure(ctx context.Context, flows []*state.Flow) error {
-	extents := map[uint32]postgres.Extent{}
-	for _, f := range flows {
-		extent, err := scan.Measure(ctx, w.source, f.Table)
-		if err != nil {
-			return err
-		}
-		extents[f.Table.OID] = extent
+	tables := make([]*change.Table, len(flows))
+	for i, f := range flows {
+		tables[i] = f.Table
+	}
+	extents, err := w.source.Measure(ctx, tables...)
+	if err != nil {
+		return err
 	}
 	l := w.record
 	if l.Check == state.CheckKeys && len(l.Flows) == 1 && !l.Prune {

@@ -19,7 +19,7 @@ import (
 func (w *worker) gate(ctx context.Context, b *lane.Batch) error {
 	hidden := errors.New("hidden")
 	for tries := 0; ; tries++ {
-		now, err := w.source.Now(ctx)
+		now, err := w.now(ctx)
 		if err == nil {
 			err = b.Runs(func(r *lane.Run) error {
 				if !now.Sees(r.Transaction.XID) {

@@ -32,10 +32,11 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	w.mu.Unlock()
 	// All lanes look at the same ticks, and so share their reads.
 	tick := time.Now().Truncate(interval)
-	if offered == w.planned && w.plannedAt.Before(tick) {
-		if unchanged, err := w.sinkUnchanged(ctx); err != nil {
+	var seen *sight
+	if offered == w.planned && w.plannedAt.Before(tick) && len(w.flows) > 0 {
+		if seen, err = w.look(ctx); err != nil {
 			return 0, err
-		} else if unchanged {
+		} else if reflect.DeepEqual(seen.table, w.record.Target) && maps.Equal(seen.partitions, w.record.Partitions) {
 			w.plannedAt = time.Now()
 		}
 	}
@@ -46,10 +47,12 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 			if rounds > 3 {
 				return 0, change.Problemf("%s does not take the shape that walrock gives it", w.record.Name).Fixf("stop whatever else alters it")
 			}
-			if err := w.takeSteps(ctx, sources); err != nil {
-				return 0, err
+			if len(w.record.Steps) > 0 {
+				if seen, err = w.takeSteps(ctx, sources); err != nil {
+					return 0, err
+				}
 			}
-			if settled, err = w.plan(ctx, plan.Input{Config: w.cfg, Sources: sources, Now: moment.Position}); err != nil {
+			if settled, err = w.plan(ctx, seen, plan.Input{Config: w.cfg, Sources: sources, Now: moment.Position}); err != nil {
 				return 0, err
 			}
 		}
@@ -59,34 +62,33 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	return time.Until(tick.Add(interval)), nil
 }
 
-// sinkUnchanged reports whether the lane has a sink table, and that is as its record says.
-func (w *worker) sinkUnchanged(ctx context.Context) (bool, error) {
-	if len(w.flows) == 0 {
-		return false, nil
-	}
-	table, partitions, err := w.look(ctx)
-	return reflect.DeepEqual(table, w.record.Target) && maps.Equal(partitions, w.record.Partitions), err
+// sight is the table that loads go to, as it was seen. The table is nil if there is none.
+type sight struct {
+	table      *change.SinkTable
+	partitions map[string]int64
 }
 
-// look describes the table that loads go to. It is nil if there is none.
-func (w *worker) look(ctx context.Context) (table *change.SinkTable, partitions map[string]int64, err error) {
+func (w *worker) look(ctx context.Context) (seen *sight, err error) {
 	name := w.record.Name
 	if w.record.Target != nil {
 		name = w.record.Target.Name
 	}
-	if table, err = w.describer.table(ctx, name); err != nil || table == nil || table.Model != change.PrimaryKeyModel {
-		return table, nil, err
+	seen = &sight{}
+	if seen.table, err = w.describe(ctx, name); err == nil && seen.table != nil && seen.table.Model == change.PrimaryKeyModel {
+		seen.partitions, err = w.sink.Partitions(ctx, name)
 	}
-	partitions, err = w.sink.Partitions(ctx, name)
-	return table, partitions, err
+	return seen, err
 }
 
-// plan makes the lane's next record, and reports whether no step is left to take.
-func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err error) {
+// plan makes the lane's next record, and reports whether no step is left to take. It looks at the sink table unless that has just been seen.
+func (w *worker) plan(ctx context.Context, seen *sight, in plan.Input) (settled bool, err error) {
 	if slices.ContainsFunc(in.Sources, func(s plan.Source) bool { return s.Problem == nil }) || len(w.record.Flows) > 0 && w.record.Target != nil {
-		if in.Sink, in.Partitions, err = w.look(ctx); err != nil {
-			return false, err
+		if seen == nil {
+			if seen, err = w.look(ctx); err != nil {
+				return false, err
+			}
 		}
+		in.Sink, in.Partitions = seen.table, seen.partitions
 	}
 	if known := w.record.Target; in.Partitions != nil && (known == nil || known.ID != in.Sink.ID) {
 		if in.Empty, err = w.sink.IsEmpty(ctx, in.Sink.Name); err != nil {
@@ -109,7 +111,7 @@ func (w *worker) plan(ctx context.Context, in plan.Input) (settled bool, err err
 	}
 	before := w.record
 	w.record = next.Lane
-	if !state.Equal(before, w.record) {
+	if len(w.record.Steps) > 0 || !state.Equal(before, w.record) {
 		w.tellChanges(before)
 		w.commit()
 		if !sameWork(before, w.record) {

@@ -14,8 +14,8 @@ import (
 
 const (
 	saveInterval = 2 * time.Second
-	// saveSpacing lets a thousand lanes' records share a few loads.
-	saveSpacing = 20 * time.Millisecond
+	// Writes are further apart the more lanes there are, so that a thousand lanes' records share a few loads.
+	leastSaveSpacing, saveSpacingPerLane, mostSaveSpacing = 20 * time.Millisecond, 250 * time.Microsecond, 250 * time.Millisecond
 )
 
 // saver writes the state. Each write has the changed records and the positions of
@@ -84,7 +84,10 @@ func (v *saver) run(ctx context.Context) error {
 		if err != nil || closed {
 			return err
 		}
-		time.Sleep(saveSpacing)
+		v.mu.Lock()
+		lanes := len(v.workers)
+		v.mu.Unlock()
+		time.Sleep(min(max(time.Duration(lanes)*saveSpacingPerLane, leastSaveSpacing), mostSaveSpacing))
 	}
 }
 

@@ -49,7 +49,9 @@ type session struct {
 	readBacks chan struct{}
 	// So are comparisons, which each take memory, and creations of tables.
 	audits, creations chan struct{}
-	describer         *describer
+
+	descriptions shared[string, string, sinkTables] // by database
+	moments      shared[struct{}, struct{}, postgres.Moment]
 
 	// fail ends the session, and stopping is closed when it is to end in good order.
 	fail               context.CancelCauseFunc
@@ -85,7 +87,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 	return &session{
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
-		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), describer: &describer{sink: sink, next: map[string]*description{}},
+		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8),
 		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}

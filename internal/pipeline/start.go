@@ -64,6 +64,10 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	}
 	found := plan.Start{Config: s.cfg, Cluster: cluster, Slot: s.slot.Confirmed, NewSlot: newSlot, Tables: supervisor.assignment.Names(),
 		Succeeds: slices.ContainsFunc(predecessors, func(p *predecessor) bool { return p.saved != nil })}
+	stored := map[change.TableName]*state.Lane{}
+	for name, record := range saved.Lanes {
+		stored[name] = record.Clone()
+	}
 	if finding := plan.Resume(saved, found); finding != "" {
 		s.log.Warn(finding)
 		s.monitor.note("", finding)
@@ -72,7 +76,7 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err := s.inherit(ctx, predecessors, saved, found); err != nil {
 		return err
 	}
-	if err := s.launch(ctx, saved); err != nil {
+	if err := s.launch(ctx, saved, stored); err != nil {
 		return err
 	}
 	if err := s.dismiss(ctx, predecessors); err != nil {
@@ -236,8 +240,8 @@ func (s *session) fence(ctx context.Context, owner *state.Owner, database string
 	return s.courier.Fence(ctx, owner, database)
 }
 
-// launch saves the state that the session starts from, and makes the saver and the workers.
-func (s *session) launch(ctx context.Context, saved *state.Saved) error {
+// launch saves the state that the session starts from, where it is not as stored, and makes the saver and the workers.
+func (s *session) launch(ctx context.Context, saved *state.Saved, stored map[change.TableName]*state.Lane) error {
 	s.board = lane.NewBoard(s.budget.queues, s.slot.Confirmed, &s.disk)
 	s.pipeline = *saved.Pipeline
 	s.saver = newSaver(s, saved.Ledger)
@@ -246,8 +250,10 @@ func (s *session) launch(ctx context.Context, saved *state.Saved) error {
 		for _, owner := range saved.Owners {
 			s.saver.remove(owner)
 		}
-		for _, record := range saved.Lanes {
-			s.addWorker(record).commitLocked()
+		for name, record := range saved.Lanes {
+			if w := s.addWorker(record); !s.pipeline.Implies(record, stored[name]) {
+				w.commitLocked()
+			}
 		}
 	})
 	if err != nil {

@@ -12,17 +12,15 @@ import (
 )
 
 // takeSteps changes the sink as planned. Each step is saved before it is taken, and can be taken twice.
-func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) error {
-	if len(w.record.Steps) == 0 {
-		return nil
-	}
+// It returns what it saw of the table after the last step, unless the steps were given up.
+func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) (seen *sight, err error) {
 	defer w.hold()()
 	for len(w.record.Steps) > 0 {
 		if err := w.save(ctx); err != nil {
-			return err
+			return nil, err
 		}
 		if err := w.confirm(ctx, false); err != nil {
-			return err
+			return nil, err
 		}
 		step := w.record.Steps[0]
 		err := w.takeStep(ctx, step, sources)
@@ -35,35 +33,36 @@ func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) error {
 			// Someone has changed the table meanwhile, so the other steps mean nothing either.
 			w.record.Steps = nil
 			w.recopy("the sink table was altered")
-			return nil
+			return nil, nil
 		case err != nil:
-			return err
+			return nil, err
 		}
 		if len(w.record.Steps) == 1 {
-			if err := w.adoptLook(ctx, step.Kind == state.Create || step.Kind == state.Swap); err != nil {
-				return err
+			if seen, err = w.look(ctx); err == nil {
+				err = w.adopt(seen, step.Kind == state.Create || step.Kind == state.Swap)
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
 		w.record.Steps = w.record.Steps[1:]
 	}
 	w.commit()
-	return nil
+	return seen, nil
 }
 
-// adoptLook takes the sink table's shape, as our own steps have left it, into the record.
-func (w *worker) adoptLook(ctx context.Context, whole bool) error {
-	table, partitions, err := w.look(ctx)
-	switch {
-	case err != nil:
+// adopt takes the sink table's shape, as our own steps have left it, into the record.
+func (w *worker) adopt(seen *sight, whole bool) error {
+	switch table := seen.table; {
 	case table == nil && whole:
 		return w.sink.Unseen(w.record.Target.Name)
 	case table == nil:
 	case whole && plan.Created(table):
-		w.record.Target, w.record.Partitions = table, partitions
+		w.record.Target, w.record.Partitions = table, seen.partitions
 	case table.ID == w.record.Target.ID:
 		w.record.Target = table
 	}
-	return err
+	return nil
 }
 
 func (w *worker) takeStep(ctx context.Context, step state.Step, sources []plan.Source) (err error) {

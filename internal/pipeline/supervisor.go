@@ -181,7 +181,7 @@ func (v *supervisor) witness(ctx context.Context) ([]*state.Lane, error) {
 
 // awaitCatalog returns once the workers have a catalog that is newer than the call.
 func (s *session) awaitCatalog(ctx context.Context) error {
-	now, err := s.source.Now(ctx)
+	now, err := s.now(ctx)
 	for err == nil {
 		s.mu.Lock()
 		current, next := s.catalog.After(now), s.cataloged

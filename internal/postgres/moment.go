@@ -49,14 +49,19 @@ type rowQuerier interface {
 	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
 }
 
-func (s *Source) moment(ctx context.Context, q rowQuerier) (m Moment, err error) {
+const momentColumns = `txid_current_snapshot()::text, (pg_current_wal_insert_lsn() - '0/0')::int8, (pg_current_wal_flush_lsn() - '0/0')::int8`
+
+func (s *Source) moment(ctx context.Context, q rowQuerier) (Moment, error) {
+	return s.momentBeside(ctx, q, "", nil)
+}
+
+// momentBeside takes a Moment by a query that goes on with more columns and clauses, which saves a round trip.
+func (s *Source) momentBeside(ctx context.Context, q rowQuerier, more string, args []any, into ...any) (m Moment, err error) {
 	var snapshot string
 	var flush change.LSN
 	m.taken = time.Now()
-	err = q.QueryRow(ctx, `SELECT txid_current_snapshot()::text,
-		(pg_current_wal_insert_lsn() - '0/0')::int8, (pg_current_wal_flush_lsn() - '0/0')::int8`,
-	).Scan(&snapshot, (*uint64)(&m.Position), (*uint64)(&flush))
-	if err != nil {
+	into = append([]any{&snapshot, (*uint64)(&m.Position), (*uint64)(&flush)}, into...)
+	if err = q.QueryRow(ctx, "SELECT "+momentColumns+more, args...).Scan(into...); err != nil {
 		return m, err
 	}
 	m.Position, m.answered = s.recordEnd(m.Position), time.Now()

@@ -52,19 +52,15 @@ func (r *Reader) begin(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	// The lock comes before the snapshot: a rewrite leaves nothing for an older snapshot to see.
-	_, err := r.conn.Exec(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '1s';
-		LOCK TABLE `+r.from()+` IN ACCESS SHARE MODE`)
+	_, err := r.conn.Exec(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK TABLE `+r.from()+` IN ACCESS SHARE MODE`)
 	if err != nil {
 		return err
 	}
-	if r.Moment, err = r.source.moment(ctx, r.conn); err != nil {
-		return err
-	}
 	var columns string
-	err = r.conn.QueryRow(ctx, `
-		SELECT relfilenode, (SELECT coalesce(string_agg(attnum || ' ' || atttypid || ' ' || attname, ',' ORDER BY attnum), '')
+	r.Moment, err = r.source.momentBeside(ctx, r.conn, `,
+		relfilenode, (SELECT coalesce(string_agg(attnum || ' ' || atttypid || ' ' || attname, ',' ORDER BY attnum), '')
 			FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped)
-		FROM pg_class c WHERE oid = $1 AND oid = $2::text::regclass`, r.table.OID, QuoteTable(r.table.Name)).Scan(&r.FileNode, &columns)
+		FROM pg_class c WHERE oid = $1 AND oid = $2::text::regclass`, []any{r.table.OID, QuoteTable(r.table.Name)}, &r.FileNode, &columns)
 	expected := make([]string, len(r.table.Columns))
 	for i, c := range r.table.Columns {
 		expected[i] = fmt.Sprintf("%d %d %s", c.Num, c.TypeOID, c.Name)
@@ -101,21 +97,6 @@ func (r *Reader) selectList(slots []int) string {
 		names[i] = "t." + Quote(r.table.Columns[slot].Name)
 	}
 	return strings.Join(names, ", ")
-}
-
-// Extent is a table's size.
-type Extent struct {
-	Pages int64
-	Bytes int64 // with its large values
-}
-
-// Extent measures the table. Every row that the snapshot sees is on one of these pages.
-func (r *Reader) Extent(ctx context.Context) (e Extent, err error) {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	err = r.conn.QueryRow(ctx, `SELECT pg_relation_size($1::oid), pg_table_size($1::oid)`, r.table.OID).Scan(&e.Pages, &e.Bytes)
-	e.Pages /= r.source.pageSize
-	return e, r.source.explain(err)
 }
 
 // Pages reads the given slots of the rows on pages first up to end, into row.

@@ -71,6 +71,7 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 	readers := config.Copy()
 	readers.MaxConns = int32(max(options.Readers, 1))
 	readers.ConnConfig.RuntimeParams["enable_seqscan"] = "off" // a range of pages must never cost the whole table
+	readers.ConnConfig.RuntimeParams["lock_timeout"] = "1s"
 	readers.ConnConfig.DialFunc = dialBulk(config.ConnConfig.DialFunc, func(*bulkSocket) {})
 	watch := config.Copy()
 	watch.MaxConns = 1

@@ -70,16 +70,21 @@ const (
 func (c *Comparison) Read(ctx context.Context) error {
 	c.set = keys.NewSet(c.TempDir)
 	programs := make([]*mapping.Program, len(c.Mappings))
-	jobs := make([]*Job, len(c.Mappings))
+	tables := make([]*change.Table, len(c.Mappings))
 	for i, m := range c.Mappings {
 		var err error
 		if programs[i], err = m.Bind(c.Target, c.Flink); err != nil {
 			return err
 		}
-		jobs[i] = &Job{Table: m.Table}
-		if jobs[i].Extent, err = Measure(ctx, c.Source, m.Table); err != nil {
-			return err
-		}
+		tables[i] = m.Table
+	}
+	extents, err := c.Source.Measure(ctx, tables...)
+	if err != nil {
+		return err
+	}
+	jobs := make([]*Job, len(tables))
+	for i, table := range tables {
+		jobs[i] = &Job{Table: table, Extent: extents[table.OID]}
 	}
 	if c.Values {
 		c.columns = mapping.Comparable(programs)

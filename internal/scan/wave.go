@@ -27,16 +27,6 @@ type Job struct {
 	Next   int64
 }
 
-// Measure sizes a table up. It returns postgres.ErrShapeChanged if the table has been rewritten since it was described.
-func Measure(ctx context.Context, source *postgres.Source, table *change.Table) (postgres.Extent, error) {
-	reader, err := open(ctx, source, table)
-	if err != nil {
-		return postgres.Extent{}, err
-	}
-	defer reader.Close()
-	return reader.Extent(ctx)
-}
-
 // open reads a table whose rows are still at the places that they had when it was described.
 func open(ctx context.Context, source *postgres.Source, table *change.Table) (*postgres.Reader, error) {
 	reader, err := source.Read(ctx, table)

@@ -103,31 +103,35 @@ type Ledger struct {
 func NewLedger(slot string) *Ledger { return &Ledger{slot: slot, parts: map[Item]int{}} }
 
 // Load makes the body of one load, and counts its rows. A nil record is removed.
-func (l *Ledger) Load(records map[Item]Record) (body []byte, count int, err error) {
-	var rows []row
+func (l *Ledger) Load(records map[Item]Record) (body [][]byte, count int, err error) {
+	// A thousand lanes make megabytes, so each row is a piece of its own, which leaves the least garbage.
+	var whole bytes.Buffer
+	encoder := json.NewEncoder(&whole)
+	add := func(r row) {
+		encoded, _ := json.Marshal(r) // strings and numbers always encode
+		body, count = append(body, []byte(","), encoded), count+1
+	}
 	for _, item := range slices.Sorted(maps.Keys(records)) {
-		var text []byte
-		if record := records[item]; record != nil {
-			if text, err = json.Marshal(record); err != nil {
+		if whole.Reset(); records[item] != nil {
+			if err := encoder.Encode(records[item]); err != nil {
 				return nil, 0, err
 			}
 		}
 		part := 0
-		for ; len(text) > 0; part++ {
+		for text := bytes.TrimSpace(whole.Bytes()); len(text) > 0; part++ {
 			end := min(len(text), partSize)
 			for end < len(text) && !utf8.RuneStart(text[end]) {
 				end--
 			}
-			rows = append(rows, row{Slot: l.slot, Item: item, Part: part, Kind: item.kind(), Format: Format, Body: string(text[:end])})
+			add(row{Slot: l.slot, Item: item, Part: part, Kind: item.kind(), Format: Format, Body: string(text[:end])})
 			text = text[end:]
 		}
 		// The count never falls, since this load may fail and leave the longer version.
 		for l.parts[item] = max(l.parts[item], part, 1); part < l.parts[item]; part++ {
-			rows = append(rows, row{Slot: l.slot, Item: item, Part: part, Op: 1})
+			add(row{Slot: l.slot, Item: item, Part: part, Op: 1})
 		}
 	}
-	body, err = json.Marshal(rows)
-	return body, len(rows), err
+	return slices.Concat([][]byte{[]byte("[")}, body[min(1, count):], [][]byte{[]byte("]")}), count, nil
 }
 
 // Removals are the records to give Load so that none is left.
@@ -140,7 +144,7 @@ func (l *Ledger) Removals() map[Item]Record {
 }
 
 // Blank is the body of a load of one row that changes nothing: it deletes a key that no slot can have.
-func Blank() []byte { return []byte(`[{"slot":"-","item":"-","part":0,"__op":1}]`) }
+func Blank() [][]byte { return [][]byte{[]byte(`[{"slot":"-","item":"-","part":0,"__op":1}]`)} }
 
 // Saved is all of a pipeline's records.
 type Saved struct {

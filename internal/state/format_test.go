@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,7 +20,7 @@ func (tb table) load(t testing.TB, ledger *Ledger, records map[Item]Record) {
 	t.Helper()
 	body, count, err := ledger.Load(records)
 	var rows []row
-	if err != nil || json.Unmarshal(body, &rows) != nil || len(rows) != count {
+	if err != nil || json.Unmarshal(bytes.Join(body, nil), &rows) != nil || len(rows) != count {
 		t.Fatalf("%d rows of %d: %v", len(rows), count, err)
 	}
 	for _, r := range rows {

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"reflect"
 	"slices"
 
 	"walrock/internal/change"
@@ -44,6 +45,16 @@ func (p *Pipeline) Position(l *Lane) change.LSN {
 		position = p.Reached
 	}
 	return max(position, l.Position)
+}
+
+// Implies reports whether a stored record, beside the positions that are saved from p on, says all that a lane's record does.
+func (p *Pipeline) Implies(l, stored *Lane) bool {
+	if stored == nil || l.Position < stored.Position || l.Position > max(stored.Position, p.Reached) {
+		return false
+	}
+	same := l.Clone()
+	same.Position = stored.Position
+	return reflect.DeepEqual(same, stored.Clone())
 }
 
 // Owner is the record of a process that may have loads in flight. A process that

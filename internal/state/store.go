@@ -85,9 +85,9 @@ func (s Store) CreateTable(ctx context.Context, properties map[string]string) er
 }
 
 // Load is a load of a database's state table, without its label.
-func Load(database string, body []byte, rows int) starrocks.Load {
+func Load(database string, body [][]byte, rows int) starrocks.Load {
 	table := Table(database)
-	load := starrocks.Load{Table: table.Name, AllColumns: true, Body: [][]byte{body}, Rows: rows}
+	load := starrocks.Load{Table: table.Name, AllColumns: true, Body: body, Rows: rows}
 	for _, c := range table.Columns {
 		load.Columns = append(load.Columns, c.Name)
 	}

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"context"
+	"sync"
+
+	"walrock/internal/change"
+	"walrock/internal/postgres"
+)
+
+// shared lets lanes that ask at about the same time share one read. It begins only
+// after all who share it have asked, so each gets an answer that is newer than its call.
+type shared[Topic comparable, Question, Answer any] struct {
+	reading sync.Mutex
+	mu      sync.Mutex
+	next    map[Topic]*round[Question, Answer]
+}
+
+type round[Question, Answer any] struct {
+	questions []Question
+	once      sync.Once
+	answer    Answer
+	err       error
+}
+
+// ask joins the topic's next round, for which one of those who asked calls its read.
+func (s *shared[Topic, Question, Answer]) ask(topic Topic, question Question, read func([]Question) (Answer, error)) (Answer, error) {
+	s.mu.Lock()
+	if s.next == nil {
+		s.next = map[Topic]*round[Question, Answer]{}
+	}
+	r := s.next[topic]
+	if r == nil {
+		r = &round[Question, Answer]{}
+		s.next[topic] = r
+	}
+	r.questions = append(r.questions, question)
+	s.mu.Unlock()
+
+	r.once.Do(func() {
+		s.reading.Lock()
+		defer s.reading.Unlock()
+		s.mu.Lock()
+		delete(s.next, topic)
+		s.mu.Unlock()
+		r.answer, r.err = read(r.questions)
+	})
+	return r.answer, r.err
+}
+
+type sinkTables = map[change.TableName]*change.SinkTable
+
+// describe reads a sink table's shape, which is nil if there is none. StarRocks may list every table even to describe one.
+func (s *session) describe(ctx context.Context, name change.TableName) (*change.SinkTable, error) {
+	tables, err := s.descriptions.ask(name.Schema, name.Name, func(names []string) (sinkTables, error) { return s.sink.Describe(ctx, name.Schema, names) })
+	return tables[name], err
+}
+
+// now takes a fresh Moment of the source.
+func (s *session) now(ctx context.Context) (postgres.Moment, error) {
+	return s.moments.ask(struct{}{}, struct{}{}, func([]struct{}) (postgres.Moment, error) { return s.source.Now(ctx) })
+}
