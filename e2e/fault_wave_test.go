@@ -3,6 +3,7 @@ package e2e
 import (
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -110,5 +111,26 @@ func TestFaultWaveReadsCommitThatPostgresLoses(t *testing.T) {
 	bed.Must(bed.Postgres.Crash())
 	bed.Must(bed.Postgres.Start())
 	bed.SourceReturns("SELECT n FROM t WHERE id = 2200", "0")
+	bed.Equal()
+}
+
+func TestFaultSmallTablesAreReadWhileTheSinkTakesItsTime(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, testbed.Options{Simulator: &starsim.Options{}})
+	bed.Configure("pipeline: {parallelism: 1}")
+	bed.Exec(`DO $$ BEGIN FOR i IN 1..8 LOOP
+		EXECUTE format('CREATE TABLE t%s (id int PRIMARY KEY); INSERT INTO t%1$s VALUES (1), (2)', i);
+	END LOOP; END $$;`)
+	var begun atomic.Int32
+	held := bed.HoldLoads(5, starsim.BeforeCommit, func(load starsim.Load) bool { return strings.HasPrefix(load.Table, "t") && begun.Add(1) > 0 })
+	bed.Start()
+	held.Await()
+	bed.Acknowledged()
+	if n := begun.Load(); n != 5 {
+		t.Errorf("%d loads have begun, want one for the turn and four beside it", n)
+	}
+	bed.Exec("UPDATE t1 SET id = 3 WHERE id = 1; DELETE FROM t8 WHERE id = 2;")
+	bed.Sent()
+	held.Release()
 	bed.Equal()
 }

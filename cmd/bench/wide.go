@@ -93,6 +93,7 @@ func wide() []workload {
 		ordersWith(workload{name: "far", title: "a source 20 ms away", roundTrip: 20 * time.Millisecond}),
 		ordersWith(workload{name: "slow", title: "a sink that takes 300 ms a load", loadTime: 300 * time.Millisecond}),
 		both(workload{name: "tables", title: "1,000 tables", schema: orders + likeOrders, existing: fillEach}),
+		both(workload{name: "slow-tables", title: "1,000 tables and a sink that takes 300 ms a load", schema: orders + likeOrders, existing: fillEach, loadTime: 300 * time.Millisecond}),
 	)
 	for _, s := range shapes {
 		pair := both(s.workload())

@@ -6,14 +6,19 @@ import (
 	"walrock/internal/lane"
 )
 
+// mostSmallCopies is half of the batches' channels, which they use.
+const mostSmallCopies = 4
+
 // budget shares out the memory for rows in flight: a quarter to the queues, a quarter
-// to the batches being loaded, and a half to copies.
+// to the batches being loaded, and a half to copies. Those of small tables may take a sixteenth more.
 type budget struct {
 	queues lane.Limits
 	// batches bounds the weight of all batches being loaded, and batchBody one's JSON.
 	batches, batchBody int64
 	// copyBody is the size of a copy's loads. Each worker has two.
 	copyBody int64
+	// smallCopy is the most that a worker may have in flight and yet give up its turn.
+	smallCopy int64
 
 	copyWorkers, batchLoads int
 }
@@ -31,6 +36,7 @@ func newBudget(cfg *config.Config) budget {
 		copyWorkers: workers,
 		batchLoads:  8,
 	}
+	b.smallCopy = memory / 16 / mostSmallCopies
 	if cfg.Sink.IOThreads > 0 {
 		b.batchLoads = cfg.Sink.IOThreads
 	}

@@ -212,4 +212,18 @@ func (c *copier) Table(job int) (slots []int, row change.Row, each func() error,
 	return slots, p.Row, func() error { return c.shipment.Copy(p) }, nil
 }
 
-func (c *copier) End(err error) error { return c.shipment.end(err) }
+// End lets the next table be read while a small one's only load is in flight, since the sink takes long over any load.
+func (c *copier) End(err error, leave func()) error {
+	if err == nil {
+		err = c.shipment.Flush()
+	}
+	if c.shipment.bytes <= c.worker.budget.smallCopy {
+		select {
+		case c.worker.smallCopies <- struct{}{}:
+			defer func() { <-c.worker.smallCopies }()
+			leave()
+		default:
+		}
+	}
+	return c.shipment.end(err)
+}

@@ -34,7 +34,7 @@ func (w *worker) keepPlanned(ctx context.Context) (untilLook time.Duration, err 
 	tick := time.Now().Truncate(interval)
 	var seen *sight
 	if offered == w.planned && w.plannedAt.Before(tick) && len(w.flows) > 0 {
-		if seen, err = w.look(ctx); err != nil {
+		if seen, err = w.look(ctx, &w.oldTables); err != nil {
 			return 0, err
 		} else if reflect.DeepEqual(seen.table, w.record.Target) && maps.Equal(seen.partitions, w.record.Partitions) {
 			w.plannedAt = time.Now()
@@ -68,13 +68,13 @@ type sight struct {
 	partitions map[string]int64
 }
 
-func (w *worker) look(ctx context.Context) (seen *sight, err error) {
+func (w *worker) look(ctx context.Context, among *descriptions) (seen *sight, err error) {
 	name := w.record.Name
 	if w.record.Target != nil {
 		name = w.record.Target.Name
 	}
 	seen = &sight{}
-	if seen.table, err = w.describe(ctx, name); err == nil && seen.table != nil && seen.table.Model == change.PrimaryKeyModel {
+	if seen.table, err = w.describe(ctx, among, name); err == nil && seen.table != nil && seen.table.Model == change.PrimaryKeyModel {
 		seen.partitions, err = w.sink.Partitions(ctx, name)
 	}
 	return seen, err
@@ -84,7 +84,7 @@ func (w *worker) look(ctx context.Context) (seen *sight, err error) {
 func (w *worker) plan(ctx context.Context, seen *sight, in plan.Input) (settled bool, err error) {
 	if slices.ContainsFunc(in.Sources, func(s plan.Source) bool { return s.Problem == nil }) || len(w.record.Flows) > 0 && w.record.Target != nil {
 		if seen == nil {
-			if seen, err = w.look(ctx); err != nil {
+			if seen, err = w.look(ctx, &w.oldTables); err != nil {
 				return false, err
 			}
 		}

@@ -3,15 +3,22 @@ package pipeline
 import (
 	"context"
 	"sync"
+	"time"
 
 	"walrock/internal/change"
 	"walrock/internal/postgres"
 )
 
+const longestRest = 500 * time.Millisecond
+
 // shared lets lanes that ask at about the same time share one read. It begins only
 // after all who share it have asked, so each gets an answer that is newer than its call.
 type shared[Topic comparable, Question, Answer any] struct {
+	// rest is the pause after a read that several shared, as a multiple of its time. More then share the next.
+	rest int
+
 	reading sync.Mutex
+	rested  time.Time
 	mu      sync.Mutex
 	next    map[Topic]*round[Question, Answer]
 }
@@ -40,19 +47,26 @@ func (s *shared[Topic, Question, Answer]) ask(topic Topic, question Question, re
 	r.once.Do(func() {
 		s.reading.Lock()
 		defer s.reading.Unlock()
+		time.Sleep(time.Until(s.rested))
 		s.mu.Lock()
 		delete(s.next, topic)
 		s.mu.Unlock()
-		r.answer, r.err = read(r.questions)
+		began := time.Now()
+		if r.answer, r.err = read(r.questions); len(r.questions) > 1 {
+			s.rested = time.Now().Add(min(time.Duration(s.rest)*time.Since(began), longestRest))
+		}
 	})
 	return r.answer, r.err
 }
 
-type sinkTables = map[change.TableName]*change.SinkTable
+type (
+	sinkTables   = map[change.TableName]*change.SinkTable
+	descriptions = shared[string, string, sinkTables] // by database
+)
 
 // describe reads a sink table's shape, which is nil if there is none. StarRocks may list every table even to describe one.
-func (s *session) describe(ctx context.Context, name change.TableName) (*change.SinkTable, error) {
-	tables, err := s.descriptions.ask(name.Schema, name.Name, func(names []string) (sinkTables, error) { return s.sink.Describe(ctx, name.Schema, names) })
+func (s *session) describe(ctx context.Context, among *descriptions, name change.TableName) (*change.SinkTable, error) {
+	tables, err := among.ask(name.Schema, name.Name, func(names []string) (sinkTables, error) { return s.sink.Describe(ctx, name.Schema, names) })
 	return tables[name], err
 }
 

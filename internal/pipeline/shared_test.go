@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func TestThoseWhoAskDuringAReadShareTheNextOne(t *testing.T) {
@@ -38,5 +40,23 @@ func TestThoseWhoAskDuringAReadShareTheNextOne(t *testing.T) {
 	all.Wait()
 	if want := []string{"1 [0]", "2 [1 2 3]", "2 [1 2 3]", "2 [1 2 3]"}; !slices.Equal(answers, want) {
 		t.Errorf("got %q, want %q", answers, want)
+	}
+}
+
+func TestOnlyASharedReadIsFollowedByARest(t *testing.T) {
+	for others, want := range []time.Duration{20 * time.Millisecond, 60 * time.Millisecond} {
+		synctest.Test(t, func(t *testing.T) {
+			s := shared[string, int, int]{rest: 4, next: map[string]*round[int, int]{"topic": {questions: make([]int, others)}}}
+			began := time.Now()
+			for range 2 {
+				_, _ = s.ask("topic", 0, func([]int) (int, error) {
+					time.Sleep(10 * time.Millisecond)
+					return 0, nil
+				})
+			}
+			if took := time.Since(began); took != want {
+				t.Errorf("with %d others in the first, two reads took %v of the test's own clock, want %v", others, took, want)
+			}
+		})
 	}
 }

@@ -38,7 +38,11 @@ func (w *worker) takeSteps(ctx context.Context, sources []plan.Source) (seen *si
 			return nil, err
 		}
 		if len(w.record.Steps) == 1 {
-			if seen, err = w.look(ctx); err == nil {
+			among := &w.oldTables
+			if step.Kind == state.Create {
+				among = &w.newTables
+			}
+			if seen, err = w.look(ctx, among); err == nil {
 				err = w.adopt(seen, step.Kind == state.Create || step.Kind == state.Swap)
 			}
 			if err != nil {

@@ -118,7 +118,7 @@ func (c *Comparison) readSink(ctx context.Context, p *mapping.Program) error {
 	columns, keyCount := p.SinkColumns()
 	sinkKey, digester := p.SinkKey(), p.Digester(c.columns)
 	out := &collector{Comparison: c, count: &c.SinkRows}
-	return out.End(c.Sink.Scan(ctx, c.Target.Name, slices.Concat(columns[:keyCount], c.columns), starrocks.Filter{}, func(row change.Row) error {
+	return out.flush(c.Sink.Scan(ctx, c.Target.Name, slices.Concat(columns[:keyCount], c.columns), starrocks.Filter{}, func(row change.Row) error {
 		out.key = sinkKey(out.key[:0], row)
 		out.note = binary.LittleEndian.AppendUint64(append(out.note[:0], sinkSide), digester.Sink(row[keyCount:]))
 		return out.add()
@@ -136,10 +136,12 @@ func (c *collector) add() error {
 	if c.pending = keys.AppendField(keys.AppendField(c.pending, c.key), c.note); len(c.pending) < 64<<10 {
 		return nil
 	}
-	return c.End(nil)
+	return c.flush(nil)
 }
 
-func (c *collector) End(err error) error {
+func (c *collector) End(err error, _ func()) error { return c.flush(err) }
+
+func (c *collector) flush(err error) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for rest := c.pending; len(rest) > 0 && err == nil; *c.count++ {

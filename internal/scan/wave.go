@@ -42,7 +42,8 @@ type Visitor interface {
 	// Table says which slots to read of a job's rows, where to put them, and what to call for each.
 	Table(job int) (slots []int, row change.Row, each func() error, err error)
 	// End comes once, after the worker's last transaction has ended, with its error so far.
-	End(err error) error
+	// It may call leave to give the worker's turn back before it returns.
+	End(err error, leave func()) error
 }
 
 // Turns limits the workers of all waves together. To take a turn is to send to it.
@@ -81,9 +82,10 @@ func (w *Wave) Run(ctx context.Context) error {
 					return nil
 				}
 			}
-			defer func() { <-w.Turns }()
+			leave := sync.OnceFunc(func() { <-w.Turns })
+			defer leave()
 			visitor := w.Visitor()
-			return visitor.End(w.work(ctx, visitor))
+			return visitor.End(w.work(ctx, visitor), leave)
 		})
 	}
 	return group.Wait()
