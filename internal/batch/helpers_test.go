@@ -82,11 +82,15 @@ func (b *bench) load(t testing.TB, op change.Op, rows [][]byte) (written int64) 
 		b.board.Change(op, b.relation, row)
 	}
 	b.board.Commit(b.commit + 2)
+	return b.loadQueue(t, len(rows))
+}
+
+func (b *bench) loadQueue(t testing.TB, maxUnfit int) (written int64) {
 	batch := b.queue.Take()
 	var w Writer
 	err := ErrAgain
 	for b.attempts = 0; errors.Is(err, ErrAgain); b.attempts++ {
-		w = Writer{Limit: b.limit, MaxUnfit: len(rows), Ship: b.ship}
+		w = Writer{Limit: b.limit, MaxUnfit: maxUnfit, Ship: b.ship}
 		if _, err = b.builder.Merge(batch, Rules{Cataloged: func(uint32) bool { return true }}); err == nil {
 			err = b.builder.Write(&w, b.finder)
 		}
@@ -95,6 +99,7 @@ func (b *bench) load(t testing.TB, op change.Op, rows [][]byte) (written int64) 
 		t.Fatal(err)
 	}
 	b.builder.Reset()
+	b.builder.Done()
 	b.queue.Done(batch)
 	return w.Rows
 }

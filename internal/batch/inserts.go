@@ -51,7 +51,10 @@ func (b *Builder) writeInserts(w *Writer) error {
 		l.Program.Stamp(mapping.Inserted, r.Transaction.Micros)
 		return w.insertRun(l, r)
 	})
-	if w.distinct = nil; errors.Is(err, ErrAgain) {
+	switch w.distinct = nil; {
+	case errors.Is(err, ErrTooManyUnfit): // later rows may replace some of them
+		b.caution, err = caution{care: merged, batches: 1}, ErrAgain
+	case errors.Is(err, ErrAgain):
 		b.caution = caution{b.care + 1, carefulBatches}
 	}
 	return err

@@ -126,3 +126,32 @@ func TestInsertsIntoARenamedTableAreNotWritten(t *testing.T) {
 		t.Errorf("%d rows were written", written)
 	}
 }
+
+func TestABatchThatIsReadAgainKeepsTheRowsFromBeforeARename(t *testing.T) {
+	b := newBench(t, 2)
+	sink := b.keepRows(t)
+	b.load(t, change.Insert, [][]byte{newRow(1, 1)})
+	// The table gets another name in the same lane, and then goes.
+	renamed, flow := *b.relation, b.builder.sources[b.relation.OID]
+	renamed.Name.Name = "t2"
+	flow.Table.Name, flow.GoneAt = renamed.Name, 1000
+	b.board.Begin(change.Transaction{Commit: 100})
+	b.board.Change(change.Insert, b.relation, newRow(2, 2))
+	b.board.Change(change.Insert, &renamed, newRow(3, 3))
+	b.board.Commit(101)
+	if b.loadQueue(t, 0); len(sink) != 3 || b.attempts < 2 {
+		t.Errorf("after %d attempts the sink has %v", b.attempts, sink)
+	}
+}
+
+func TestAnUnfitInsertThatIsReplacedCountsForNothing(t *testing.T) {
+	b := newBench(t, 2)
+	sink := b.keepRows(t)
+	b.board.Begin(change.Transaction{Commit: 100})
+	b.board.Change(change.Insert, b.relation, bytes.Replace(newRow(1, 7), []byte("7"), []byte("x"), 1))
+	b.board.Change(change.Insert, b.relation, newRow(1, 5))
+	b.board.Commit(101)
+	if b.loadQueue(t, 0); sink[1] != 5 {
+		t.Errorf("the sink has %v", sink)
+	}
+}

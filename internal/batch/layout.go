@@ -22,7 +22,9 @@ type Flow struct {
 type source struct {
 	Flow
 	vetting
-	layout *layout
+	// superseded are the vettings before that one since a batch was last done, since the batch at hand may be read again.
+	superseded map[*change.Relation]vetting
+	layout     *layout
 }
 
 // vetting is the latest Relation that a catalog is known to be newer than.
@@ -38,7 +40,7 @@ func (b *Builder) Follow(flows map[uint32]Flow) {
 	for oid, flow := range flows {
 		sources[oid] = &source{Flow: flow}
 		if old := b.sources[oid]; old != nil {
-			sources[oid].vetting = old.vetting
+			sources[oid].vetting, sources[oid].superseded = old.vetting, old.superseded
 		}
 	}
 	b.sources = sources
@@ -47,13 +49,28 @@ func (b *Builder) Follow(flows map[uint32]Flow) {
 // vet makes sure that the flow's shape is no older than a change.
 func (s *source) vet(r *lane.Run, cataloged func(xid uint32) bool) error {
 	// PostgreSQL sends a Relation again after any DDL, so only a new one can hide a new shape.
-	if s.vetted != r.Relation {
+	if s.vetted == r.Relation {
+		return nil
+	}
+	next, known := s.superseded[r.Relation]
+	if !known {
 		if !cataloged(r.Transaction.XID) {
 			return ErrNewShape
 		}
-		s.vetting = vetting{r.Relation, r.Transaction.Commit, s.GoneAt == 0}
+		next = vetting{r.Relation, r.Transaction.Commit, s.GoneAt == 0}
 	}
+	if s.superseded == nil {
+		s.superseded = map[*change.Relation]vetting{}
+	}
+	s.superseded[s.vetted], s.vetting = s.vetting, next
 	return nil
+}
+
+// Done says that the last batch is loaded, and will not come again.
+func (b *Builder) Done() {
+	for _, s := range b.sources {
+		s.superseded = nil
+	}
 }
 
 // sparesHistory reports whether a vetted change of a table that has gone is to be passed over. PostgreSQL can go on

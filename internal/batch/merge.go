@@ -2,7 +2,7 @@
 // by the shape that its table had then, keeps the last for each sink key, fills in
 // the values that the stream left out, and sets aside the rows that do not fit.
 //
-// It does no I/O of its own. Call Follow, and for each batch call Merge, act on its Outcome, then call Write.
+// It does no I/O of its own. Call Follow, and for each batch call Merge, act on its Outcome, then call Write, and Done once it is loaded.
 package batch
 
 import (

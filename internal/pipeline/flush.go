@@ -41,6 +41,7 @@ func (w *worker) loadBatch(ctx context.Context) (err error) {
 		return err
 	}
 	w.queue.Done(b)
+	w.builder.Done()
 	w.lastLoad, w.progressed, w.spilling = began, time.Now(), false
 	w.room.send()
 	return nil
