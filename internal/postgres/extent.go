@@ -26,8 +26,17 @@ func (s *Source) Measure(ctx context.Context, tables ...*change.Table) (map[uint
 		return nil, err
 	}
 	for _, t := range tables {
-		if e, exists := extents[t.OID]; !exists || e.fileNode != 0 && e.fileNode != t.FileNode {
+		e, exists := extents[t.OID]
+		if !exists || e.fileNode != 0 && e.fileNode != t.FileNode {
 			return nil, ErrShapeChanged
+		}
+		// Only a Reader checks the name, and none will come for a table with no page. It may have been renamed and emptied.
+		if e.Pages == 0 {
+			reader, err := s.Read(ctx, t)
+			if err != nil {
+				return nil, err
+			}
+			reader.Close()
 		}
 	}
 	return extents, nil

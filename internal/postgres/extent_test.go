@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"walrock/internal/change"
 	"walrock/internal/testbed/pgtest"
@@ -20,6 +21,7 @@ func TestMeasureOnlyTablesThatAreAsDescribed(t *testing.T) {
 		"rewritten":   {"VACUUM FULL second", ErrShapeChanged},
 		"truncated":   {"TRUNCATE second", ErrShapeChanged},
 		"dropped":     {"DROP TABLE second", ErrShapeChanged},
+		"renamed":     {"ALTER TABLE first RENAME TO archive", ErrShapeChanged},
 		"held by DDL": {"BEGIN; ALTER TABLE second ADD n int", ErrLocked},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -29,6 +31,8 @@ func TestMeasureOnlyTablesThatAreAsDescribed(t *testing.T) {
 				INSERT INTO second SELECT generate_series(1, 1000)`)
 			describe := func(name string) *change.Table {
 				return &change.Table{
+					Name:     change.TableName{Schema: "public", Name: name},
+					Columns:  []change.Column{{Num: 1, Name: "id", TypeOID: pgtype.Int4OID}},
 					OID:      pgtest.Value[uint32](t, db, "SELECT oid FROM pg_class WHERE relname = $1", name),
 					FileNode: pgtest.Value[uint32](t, db, "SELECT relfilenode FROM pg_class WHERE relname = $1", name),
 				}
