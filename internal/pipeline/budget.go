@@ -6,9 +6,6 @@ import (
 	"walrock/internal/lane"
 )
 
-// mostSmallCopies is half of the batches' channels, which they use.
-const mostSmallCopies = 4
-
 // budget shares out the memory for rows in flight: a quarter to the queues, a quarter
 // to the batches being loaded, and a half to copies. Those of small tables may take a sixteenth more.
 type budget struct {
@@ -20,7 +17,7 @@ type budget struct {
 	// smallCopy is the most that a worker may have in flight and yet give up its turn.
 	smallCopy int64
 
-	copyWorkers, batchLoads int
+	copyWorkers, batchLoads, smallCopies int
 }
 
 func newBudget(cfg *config.Config) budget {
@@ -36,10 +33,12 @@ func newBudget(cfg *config.Config) budget {
 		copyWorkers: workers,
 		batchLoads:  8,
 	}
-	b.smallCopy = memory / 16 / mostSmallCopies
 	if cfg.Sink.IOThreads > 0 {
 		b.batchLoads = cfg.Sink.IOThreads
 	}
+	const mostSmallCopies = 4
+	b.smallCopies = min(b.batchLoads/2, mostSmallCopies) // they use the batches' channels
+	b.smallCopy = memory / 16 / mostSmallCopies
 	return b
 }
 

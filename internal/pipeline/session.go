@@ -90,7 +90,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 	return &session{
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
-		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), smallCopies: make(chan struct{}, mostSmallCopies), newTables: descriptions{rest: 4},
+		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), smallCopies: make(chan struct{}, b.smallCopies), newTables: descriptions{rest: 4},
 		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}
