@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,7 +21,7 @@ func holdOldValue(bed *testbed.Bed, stage starsim.Stage) *testbed.HeldLoad {
 
 func TestFaultLoadOfDeadProcessLandsLate(t *testing.T) {
 	t.Parallel()
-	for name, stage := range map[string]starsim.Stage{"label taken": starsim.BeforeCommit, "label not yet taken": starsim.Buffered} {
+	for name, stage := range map[string]starsim.Stage{"in StarRocks": starsim.BeforeCommit, "in a proxy": starsim.Buffered} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			bed := startOneRow(t, testbed.Options{})
@@ -29,11 +30,45 @@ func TestFaultLoadOfDeadProcessLandsLate(t *testing.T) {
 			bed.Exec("UPDATE t SET n = 2;")
 			bed.Start()
 			bed.Equal()
+			bed.Sink.Simulator.ForgetLabels()
 			old.Release()
 			time.Sleep(chanceToErr)
 			bed.Equal()
 		})
 	}
+}
+
+// A cancel does not bar a label, so a head that arrives late could still open its load.
+func TestFaultNextLabelOfDeadProcessIsUsedUp(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{})
+	var label atomic.Pointer[string]
+	head := bed.HoldLoad(starsim.Arrived, func(load starsim.Load) bool {
+		return load.Table == "t" && label.CompareAndSwap(nil, &load.Label)
+	})
+	bed.Exec("UPDATE t SET n = 1;")
+	head.Await()
+	bed.Kill()
+	bed.Start()
+	bed.Equal()
+	if !slices.ContainsFunc(bed.Sink.Simulator.Commits(), func(c starsim.Commit) bool { return c.Label == *label.Load() }) {
+		t.Errorf("the label %s is still free", *label.Load())
+	}
+}
+
+// The proxy keeps the first try of a load, and delivers it when StarRocks has forgotten the label.
+func TestFaultProxyDeliversAfterLabelIsForgotten(t *testing.T) {
+	t.Parallel()
+	bed := startOneRow(t, testbed.Options{Proxies: true})
+	old := holdOldValue(bed, starsim.Buffered)
+	bed.Links.BackEnd.Cut()
+	bed.Equal()
+	bed.Exec("UPDATE t SET n = 2;")
+	bed.Equal()
+	bed.Sink.Simulator.ForgetLabels()
+	old.Release()
+	time.Sleep(chanceToErr)
+	bed.Equal()
 }
 
 func TestFaultFrozenProcessWakesAndLoads(t *testing.T) {

@@ -11,9 +11,6 @@ import (
 	"walrock/internal/testbed/proxy"
 )
 
-// longestHold is the most that any fault delays a load.
-const longestHold = 2 * time.Second
-
 // tortureFaults each return once their fault has struck. What it has set off goes on under the next.
 var tortureFaults = map[string]func(*torture){
 	"walrock killed":           func(r *torture) { r.restartWalrock(r.Kill) },
@@ -39,12 +36,6 @@ var tortureFaults = map[string]func(*torture){
 		r.Sink.Simulator.Up()
 	},
 	"labels forgotten": func(r *torture) {
-		// StarRocks keeps a label for 1,000 more loads, which the simulator does not. No proxy here holds a request for so many.
-		if r.proxied {
-			r.Sink.Simulator.OnLoad(nil)
-			time.Sleep(longestHold + 500*time.Millisecond)
-			r.proxied = false
-		}
 		r.strikeLoad(starsim.AfterCommit, "", func() starsim.LoadFault {
 			r.Sink.Simulator.ForgetLabels()
 			return starsim.LoadFault{HangUp: true}
@@ -54,10 +45,10 @@ var tortureFaults = map[string]func(*torture){
 		r.spoilLoad(starsim.LoadFault{HangUp: true}, starsim.Arrived, starsim.BeforeCommit, starsim.AfterCommit)
 	},
 	"load hung up, lands late": func(r *torture) {
-		r.spoilLoad(starsim.LoadFault{HangUp: true, Delay: r.upTo(longestHold)}, starsim.Buffered, starsim.BeforeCommit)
+		r.spoilLoad(starsim.LoadFault{HangUp: true, Delay: r.upTo(2 * time.Second)}, starsim.Buffered, starsim.BeforeCommit)
 	},
 	"load slow": func(r *torture) {
-		r.spoilLoad(starsim.LoadFault{Delay: r.upTo(longestHold)}, starsim.Arrived, starsim.BeforeCommit, starsim.AfterCommit)
+		r.spoilLoad(starsim.LoadFault{Delay: r.upTo(2 * time.Second)}, starsim.Arrived, starsim.BeforeCommit, starsim.AfterCommit)
 	},
 	"load refused for too many versions": func(r *torture) {
 		r.spoilLoad(starsim.LoadFault{Fail: starsim.TooManyVersions}, starsim.BeforeCommit)
@@ -113,7 +104,7 @@ func (r *torture) replaceFrozen() {
 
 // killMidLoad leaves a load of the dead process to land while the next one runs.
 func (r *torture) killMidLoad() {
-	r.spoilLoad(starsim.LoadFault{Delay: longestHold - r.upTo(time.Second)}, starsim.Buffered, starsim.BeforeCommit)
+	r.spoilLoad(starsim.LoadFault{Delay: time.Second + r.upTo(time.Second)}, starsim.Buffered, starsim.BeforeCommit)
 	r.restartWalrock(r.Kill)
 }
 
@@ -138,7 +129,7 @@ func (r *torture) damage(link *proxy.Proxy, how func(*proxy.Proxy)) {
 func (r *torture) inCopy(fault func()) {
 	table := anyOf(r.random, "items", "docs", "events", "shapes")
 	r.note("resync " + table)
-	open := r.HoldLoad(r.anyStage(starsim.Buffered, starsim.BeforeCommit, starsim.AfterCommit), func(load starsim.Load) bool {
+	open := r.HoldLoad(anyOf(r.random, starsim.Buffered, starsim.BeforeCommit, starsim.AfterCommit), func(load starsim.Load) bool {
 		return (load.Table == table || strings.HasPrefix(load.Table, "_walrock_swap")) && strings.Contains(string(load.Body), untouched)
 	})
 	r.Resync(table)
@@ -149,13 +140,7 @@ func (r *torture) inCopy(fault func()) {
 
 func (r *torture) spoilLoad(fault starsim.LoadFault, stages ...starsim.Stage) {
 	table := anyOf(r.random, "", "", "accounts", "_walrock_state")
-	r.strikeLoad(r.anyStage(stages...), table, func() starsim.LoadFault { return fault })
-}
-
-func (r *torture) anyStage(stages ...starsim.Stage) starsim.Stage {
-	stage := anyOf(r.random, stages...)
-	r.proxied = r.proxied || stage == starsim.Buffered
-	return stage
+	r.strikeLoad(anyOf(r.random, stages...), table, func() starsim.LoadFault { return fault })
 }
 
 // strikeLoad gives a fault to the next few loads of a table, or of any, and waits for the first.

@@ -81,8 +81,6 @@ type torture struct {
 	publishesAll bool
 	partitions   int
 	diary        []string
-	// proxied means that a request may be held where StarRocks has yet to see its label.
-	proxied bool
 }
 
 func newTorture(t *testing.T, random *rand.Rand, counts *tortureCounts, publishesAll bool) *torture {

@@ -4,7 +4,8 @@
 // and numbers its labels. It moves on only when a load has committed under the label
 // at hand, since only that bars a label for good. So all that a dead or frozen owner
 // can still commit is one known label for each channel, and the next owner uses
-// those up before it loads anything.
+// those up before it loads anything. StarRocks forgets labels in time, so rows also
+// go only into a transaction that it has opened, and into no second one with that label.
 package courier
 
 import (
@@ -25,7 +26,11 @@ import (
 // attempts is how often one body is tried before its sender hears of the failure.
 const attempts = 4
 
-const longestWait = 2 * time.Second
+const (
+	longestWait = 2 * time.Second
+	// grace is how long a load whose answer was lost may take to commit.
+	grace = 200 * time.Millisecond
+)
 
 // Confirm fails unless this process still owns the pipeline. Unless fresh is set, it
 // may rely on having been told so a moment ago.
@@ -53,8 +58,6 @@ type channel struct {
 	database string
 	prefix   string
 	counter  atomic.Uint64
-	// reused means that the label at hand has been refused with another body.
-	reused bool
 }
 
 func newChannel(database, prefix string, index int, counter uint64) *channel {
@@ -65,10 +68,7 @@ func newChannel(database, prefix string, index int, counter uint64) *channel {
 
 func (c *channel) label() string { return fmt.Sprint(c.prefix, c.counter.Load()) }
 
-func (c *channel) advance() {
-	c.counter.Add(1)
-	c.reused = false
-}
+func (c *channel) advance() { c.counter.Add(1) }
 
 // New makes the courier of a new owner, which can have width loads of data in flight in each database.
 func New(sink *starrocks.Client, labelPrefix, slot string, width int, confirm Confirm) *Courier {
@@ -130,57 +130,58 @@ func (c *Courier) Send(ctx context.Context, load starrocks.Load) error {
 		return ctx.Err()
 	}
 	c.unsettled.Add(1)
-	doubtful, err := c.try(ctx, ch, load)
-	if doubtful {
-		if err := c.bar(ctx, ch); err != nil {
-			return err
-		}
+	settled, err := c.deliver(ctx, ch, load)
+	if settled {
+		c.unsettled.Add(-1)
+		pool <- ch
 	}
-	c.unsettled.Add(-1)
-	pool <- ch
 	return err
 }
 
-// try sends a body a few times under one label, and reports whether an attempt may yet commit.
-func (c *Courier) try(ctx context.Context, ch *channel, load starrocks.Load) (doubtful bool, err error) {
+// deliver tries a body a few times, and reports whether every attempt has been settled.
+func (c *Courier) deliver(ctx context.Context, ch *channel, load starrocks.Load) (settled bool, err error) {
 	load.Proceed = func() error { return c.confirm(ctx, false) }
 	for attempt := 1; ; attempt++ {
 		if err := c.confirm(ctx, false); err != nil {
-			return doubtful, err
+			return true, err
 		}
 		load.Label = ch.label()
-		if err = c.sink.Load(ctx, load); err == nil || starrocks.OutcomeOf(err) == starrocks.Miscounted {
+		err := c.sink.Load(ctx, load)
+		switch outcome := starrocks.OutcomeOf(err); {
+		case err == nil || outcome == starrocks.Miscounted:
 			ch.advance()
-			return false, err
-		}
-		switch starrocks.OutcomeOf(err) {
-		case starrocks.LabelFinished:
-			// It may be a new owner that used the label up.
-			if err := c.confirm(ctx, true); err != nil {
-				return true, err
-			}
-			ours := doubtful && !ch.reused
-			if ch.advance(); ours {
-				return false, c.sink.AwaitVisible(ctx, ch.database, load.Label)
-			}
-			doubtful = false
-			continue
-		case starrocks.LabelRunning:
-			if doubtful = true; attempt > 1 {
-				_, _ = c.sink.Cancel(ctx, load.Table, load.Label) // the next attempt shows whether it worked
-			}
-		case starrocks.Refused:
-			if !Transient(err) {
-				attempt = attempts
-			}
+			return true, err
+		case outcome == starrocks.Refused:
+		case outcome == starrocks.InDoubt && c.committed(ctx, load):
+			ch.advance()
+			return true, c.sink.AwaitVisible(ctx, ch.database, load.Label)
 		default:
-			doubtful = true
+			if err := c.bar(ctx, ch); err != nil {
+				return false, err
+			}
 		}
-		if attempt >= attempts || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)) != nil {
-			ch.reused = true
-			return doubtful, err
+		if attempt == attempts || !worthRetrying(err) || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)) != nil {
+			return true, err
 		}
 	}
+}
+
+// committed gives a load in doubt a moment, cancels it, and reports whether it is known to have committed first.
+func (c *Courier) committed(ctx context.Context, load starrocks.Load) bool {
+	if clock.Sleep(ctx, grace) != nil {
+		return false
+	}
+	state, err := c.sink.Cancel(ctx, load.Table, load.Label)
+	// It may be a new owner that used the label up.
+	return err == nil && state.Committed() && c.confirm(ctx, true) == nil
+}
+
+func worthRetrying(err error) bool {
+	if starrocks.OutcomeOf(err) == starrocks.Refused {
+		return Transient(err)
+	}
+	class := starrocks.ClassOf(err)
+	return class != starrocks.Rejected && class != starrocks.TooLarge
 }
 
 // Transient reports whether an error of StarRocks should pass by itself.

@@ -34,7 +34,7 @@ func (c *Client) ProbeBackends(ctx context.Context, table change.TableName) ([]B
 		return nil, err
 	}
 	// A front end only logs the label. A back end refuses it, before a load begins.
-	r := loadRequest(table, c.loadHeaders+"label: not/a/load\r\n"+c.http.authorization, len("[]"))
+	r := c.loadRequest(loadPath(table), c.loadHeaders+"label: not/a/load\r\n"+c.http.authorization, len("[]"))
 	found := map[string]endpoint{}
 	for tries := 8 * max(count.Online, 2); tries > 0 && (count.Online == 0 || len(found) < count.Online); tries-- {
 		given, used, err := c.sampleBackend(ctx, r)

@@ -15,6 +15,8 @@ type Client struct {
 	sql         *sqlPool
 	http        *httpPool
 	loadHeaders string
+	// inStepsSince is when a proxy was last found to buffer loads, or nil.
+	inStepsSince atomic.Pointer[time.Time]
 }
 
 // Open checks the options. It connects to nothing.

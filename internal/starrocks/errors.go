@@ -27,8 +27,8 @@ const (
 type Outcome int
 
 const (
-	// InDoubt means that the load may have committed, or may yet. Send the same
-	// body under the same label, or cancel the label.
+	// InDoubt means that the load may have committed, or may yet. Cancel its label, and
+	// send no more rows under it.
 	InDoubt Outcome = iota
 	// Refused means that this attempt has not committed and never will. It says
 	// nothing of earlier attempts, and the label may stay taken for a while.

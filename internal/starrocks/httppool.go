@@ -1,6 +1,7 @@
 package starrocks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -105,22 +106,18 @@ func (p *httpPool) ask(ctx context.Context, to endpoint, r request) (*wire, answ
 		}
 	}
 	w.unwatch = context.AfterFunc(ctx, w.hangUp)
-	timeout := p.options.RequestTimeout
-	if r.isLoad {
-		timeout = p.options.ContinueTimeout
-	}
-	a, err := w.ask(r, timeout)
+	a, err := w.ask(r, cmp.Or(r.patience, p.options.RequestTimeout))
 	switch {
 	case err != nil:
 		w.discard()
 		p.closeIdle(leadsThere)
 		if reused && !errors.Is(err, os.ErrDeadlineExceeded) {
-			return p.ask(ctx, to, r) // the server had closed it; a head alone commits nothing
+			return p.ask(ctx, to, r) // the server had closed it; a head alone does nothing twice
 		}
 		return nil, a, networkError(ctx, to.address, err)
 	case a.status == http.StatusContinue:
 		return w, a, nil
-	case r.isLoad:
+	case r.hasBody:
 		w.discard() // the server may be waiting for the body still
 	default:
 		p.release(w, a)

@@ -31,9 +31,17 @@ type Load struct {
 	Body [][]byte
 	// Rows is the number of elements in the array, deletes included.
 	Rows int
-	// Proceed, if set, is asked once the label is taken, just before the body is
-	// sent. If it fails the load is Refused, with an error that wraps its own.
+	// Proceed, if set, is asked once StarRocks says that the label is taken, just before
+	// the body is sent. If it fails so does the load, with an error that wraps its own.
+	// Such a load can never commit once it has been cancelled, whatever holds it up.
 	Proceed func() error
+}
+
+func (l Load) proceed() error {
+	if err := l.Proceed(); err != nil {
+		return &Error{Class: Interrupted, Cause: err.Error(), err: err}
+	}
+	return nil
 }
 
 // Load makes one attempt at a load. It returns nil only if all of the rows are
@@ -43,18 +51,25 @@ func (c *Client) Load(ctx context.Context, load Load) error {
 	if err != nil {
 		return c.explain("load", load.Table, withOutcome(err, Refused))
 	}
-	var a answer
-	var sent bool
-	err = c.options.Compression.withCompressed(load.Body, func(body [][]byte) (err error) {
-		a, sent, err = c.send(ctx, loadRequest(load.Table, headers, size(body)), body, load.Proceed)
-		return err
+	err = c.options.Compression.withCompressed(load.Body, func(body [][]byte) error {
+		if load.Proceed != nil {
+			return c.loadGuarded(ctx, load, headers, body)
+		}
+		return c.loadAtOnce(ctx, load, headers, body, func() error { return nil })
 	})
-	if err == nil {
-		err = c.judge(ctx, load, a, sent)
-	} else if !sent {
-		err = withOutcome(err, Refused)
-	}
 	return c.explain("load", load.Table, err)
+}
+
+// loadAtOnce is a plain Stream Load: one request begins it, carries its rows and commits it.
+func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, body [][]byte, proceed func() error) error {
+	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(body)), body, proceed)
+	switch {
+	case err == nil:
+		return c.judge(ctx, load, a, sent)
+	case !sent:
+		return withOutcome(err, Refused)
+	}
+	return err
 }
 
 func size(pieces [][]byte) (n int) {
@@ -64,14 +79,25 @@ func size(pieces [][]byte) (n int) {
 	return n
 }
 
+func loadPath(table change.TableName) string {
+	return apiPath(table.Schema, table.Name, "_stream_load")
+}
+
 // loadRequest gives a length, without which a back end would not notice a body cut short.
-func loadRequest(table change.TableName, headers string, length int) request {
+func (c *Client) loadRequest(path, headers string, length int) request {
 	return request{
-		method:  http.MethodPut,
-		path:    apiPath(table.Schema, table.Name, "_stream_load"),
-		headers: headers + "Content-Length: " + strconv.Itoa(length) + "\r\n",
-		isLoad:  true,
+		method:     http.MethodPut,
+		path:       path,
+		headers:    headers + "Expect: 100-continue\r\nContent-Length: " + strconv.Itoa(length) + "\r\n",
+		hasBody:    true,
+		forBackend: true,
+		patience:   c.options.ContinueTimeout,
 	}
+}
+
+// commitPatience outlasts the load's own timeout, until which a back end may wait for visibility.
+func (c *Client) commitPatience() time.Duration {
+	return c.options.LoadTimeout + c.options.RequestTimeout
 }
 
 func (c *Client) headersFor(load Load) (string, error) {
@@ -97,7 +123,7 @@ func (c *Client) headersFor(load Load) (string, error) {
 	unprintable := strings.ContainsFunc(names, unicode.IsControl)
 	// They are sent where they can be, so that a column added by hand gets its default and not NULL.
 	switch {
-	case load.AllColumns && (tooLong || unprintable || strings.ContainsFunc(names, func(r rune) bool { return r > unicode.MaxASCII })):
+	case load.AllColumns && (tooLong || unprintable || !isASCII(names)):
 		return headers, nil
 	case tooLong:
 		return "", failure(Invalid, "the names of %d columns do not fit in StarRocks' 32 KiB of headers", len(load.Columns)).withFix(fixAllColumns)
@@ -105,6 +131,10 @@ func (c *Client) headersFor(load Load) (string, error) {
 		return "", failure(Invalid, "a column's name has a control character, which cannot go in a header").withFix(fixAllColumns)
 	}
 	return headers + "columns: " + names + "\r\n", nil
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 const fixAllColumns = "rename columns, or give the table exactly the columns that are loaded"
@@ -115,11 +145,9 @@ func (c *Client) send(ctx context.Context, r request, body [][]byte, proceed fun
 	if err != nil || w == nil {
 		return a, false, err
 	}
-	if proceed != nil {
-		if err := proceed(); err != nil {
-			w.discard()
-			return a, false, &Error{Class: Interrupted, Cause: err.Error(), err: err}
-		}
+	if err := proceed(); err != nil {
+		w.discard()
+		return a, false, err
 	}
 	if err := w.write(body, c.options.RequestTimeout); err != nil {
 		defer w.discard()
@@ -128,8 +156,7 @@ func (c *Client) send(ctx context.Context, r request, body [][]byte, proceed fun
 		}
 		return a, true, networkError(ctx, w.address, err)
 	}
-	// A back end may wait for visibility until the load's own timeout.
-	if a, err = w.read(c.options.LoadTimeout+c.options.RequestTimeout, false); err != nil {
+	if a, err = w.read(c.commitPatience(), false); err != nil {
 		w.discard()
 		return a, true, networkError(ctx, w.address, err)
 	}
@@ -143,21 +170,34 @@ func (c *Client) judge(ctx context.Context, load Load, a answer, sent bool) erro
 	unpublished := r.Status == "Publish Timeout"
 	switch {
 	case a.status == http.StatusOK && r.Status == "Label Already Exists":
-		return c.labelTaken(ctx, load, r.ExistingJobStatus)
+		return c.labelTaken(ctx, load, r.ExistingJobStatus, Refused)
 	case a.status != http.StatusOK || r.Status != "Success" && !unpublished:
 		return loadFailure(a, sent)
-	case !sent || r.Label != load.Label:
-		return failure(Unknown, "StarRocks reported the success of some other load")
-	case r.NumberLoadedRows != load.Rows || r.NumberFilteredRows != 0:
-		return withOutcome(failure(Rejected, "StarRocks committed %d of %d rows and filtered out %d",
-			r.NumberLoadedRows, load.Rows, r.NumberFilteredRows), Miscounted)
-	case unpublished:
-		if err := c.AwaitVisible(ctx, load.Table.Schema, load.Label); err != nil {
-			return withOutcome(err, LabelFinished)
-		}
+	case !sent:
+		return otherLoad()
+	}
+	if err := checkCommitted(load, r); err != nil || !unpublished {
+		return err
+	}
+	if err := c.AwaitVisible(ctx, load.Table.Schema, load.Label); err != nil {
+		return withOutcome(err, LabelFinished)
 	}
 	return nil
 }
+
+// checkCommitted compares what StarRocks says that it committed with what was sent.
+func checkCommitted(load Load, r reply) error {
+	switch {
+	case r.Label != load.Label:
+		return otherLoad()
+	case r.NumberLoadedRows != load.Rows || r.NumberFilteredRows != 0:
+		return withOutcome(failure(Rejected, "StarRocks committed %d of %d rows and filtered out %d",
+			r.NumberLoadedRows, load.Rows, r.NumberFilteredRows), Miscounted)
+	}
+	return nil
+}
+
+func otherLoad() error { return failure(Unknown, "StarRocks reported the success of some other load") }
 
 func loadFailure(a answer, sent bool) error {
 	r, e := a.reply(), a.refusal(sent)
@@ -171,7 +211,8 @@ func loadFailure(a answer, sent bool) error {
 	return e
 }
 
-func (c *Client) labelTaken(ctx context.Context, load Load, status string) error {
+// labelTaken is the error for a label in use. Its outcome is ifEnded when that load has been aborted since.
+func (c *Client) labelTaken(ctx context.Context, load Load, status string, ifEnded Outcome) error {
 	state := map[string]State{"FINISHED": StateCommitted, "RUNNING": StatePrepare}[status]
 	if state == "" {
 		var err error
@@ -185,5 +226,5 @@ func (c *Client) labelTaken(ctx context.Context, load Load, status string) error
 	case state.Open():
 		return withOutcome(failure(Interrupted, "a load labelled %s is still open", load.Label), LabelRunning)
 	}
-	return withOutcome(failure(Interrupted, "the label %s was taken a moment ago", load.Label), Refused)
+	return withOutcome(failure(Interrupted, "the label %s was taken a moment ago", load.Label), ifEnded)
 }

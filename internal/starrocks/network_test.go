@@ -45,16 +45,6 @@ func TestNoBodyWithoutContinue(t *testing.T) {
 	}
 }
 
-func TestProceedHoldsBackTheBody(t *testing.T) {
-	server, extra := afterHead(t, goOn)
-	fenced, load := errors.New("fenced"), twoRows()
-	load.Proceed = func() error { return fenced }
-	err := open(t, Options{}, server).Load(t.Context(), load)
-	endsAs(t, err, Interrupted, Refused)
-	equal(t, errors.Is(err, fenced), true)
-	equal(t, <-extra, 0)
-}
-
 func TestSilenceAfterTheBodyIsDoubtAndIsNotRetried(t *testing.T) {
 	silent, extra := afterHead(t, goOn)
 	other, requests := capture(t)

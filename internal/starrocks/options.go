@@ -114,7 +114,6 @@ func (o *Options) commonLoadHeaders() (string, error) {
 		}
 	}
 	var lines strings.Builder
-	lines.WriteString("Expect: 100-continue\r\n")
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		lines.WriteString(name + ": " + headers[name] + "\r\n")
 	}

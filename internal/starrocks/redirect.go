@@ -17,7 +17,7 @@ func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, er
 		for hop := range mostRedirects + 1 {
 			w, a, err = p.ask(ctx, to, r)
 			switch {
-			case err != nil && hop > 0 && r.isLoad:
+			case err != nil && hop > 0 && r.forBackend:
 				return true, unreachableBackend(err)
 			case err != nil:
 				return true, err
@@ -26,7 +26,7 @@ func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, er
 			case !a.redirects():
 				return false, nil
 			}
-			if _, to, err = p.redirection(a, r.isLoad); err != nil {
+			if _, to, err = p.redirection(a, r.forBackend); err != nil {
 				return false, err
 			}
 		}

@@ -35,6 +35,9 @@ func (a answer) reply() reply {
 	return r
 }
 
+// ok reports success, of all but a plain load.
+func (a answer) ok() bool { return a.status == http.StatusOK && a.reply().Status == "OK" }
+
 // refusal is the error in an answer that is no success.
 func (a answer) refusal(sawValues bool) *Error {
 	r := a.reply()
@@ -58,18 +61,20 @@ func (a answer) refusal(sawValues bool) *Error {
 	return e
 }
 
+const noBody = "Content-Length: 0\r\n"
+
 // call makes a request that has no body and wants the status OK.
 func (p *httpPool) call(ctx context.Context, method, path string) (reply, error) {
 	r := request{method: method, path: path}
 	if method == http.MethodPost {
-		r.headers = "Content-Length: 0\r\n"
+		r.headers = noBody
 	}
 	_, a, err := p.follow(ctx, r)
 	if err != nil {
 		return reply{}, err
 	}
-	if found := a.reply(); a.status == http.StatusOK && found.Status == "OK" {
-		return found, nil
+	if a.ok() {
+		return a.reply(), nil
 	}
 	return reply{}, a.refusal(false)
 }

@@ -20,6 +20,7 @@ const (
 	fixColumns  = "compare the table's columns with the source's"
 	fixLogin    = "check the sink's user name and password"
 	fixSize     = "use smaller batches"
+	fixProxy    = "if it recurs, have the proxy pass requests through, or follow the front end's redirects"
 
 	nameHeldFragment = "already exists in column id"
 	badLabelFragment = "label format error"
@@ -30,6 +31,13 @@ var symptoms = []symptom{
 	{"call frontend service failed", Unreachable, false, "check that the back ends can reach the front end"},
 	{"current fe is not master", Interrupted, false, ""},
 	{"transaction not found", Interrupted, false, ""},
+	{"no transaction found by label", Interrupted, false, ""},
+	{"can not commit aborted", Interrupted, false, ""},
+	{"transaction is aborted", Interrupted, false, ""},
+	{"transaction in processing", Interrupted, false, ""},
+	{"transaction with label", Interrupted, false, fixProxy},
+	{"transaction with op[", Interrupted, false, fixProxy},
+	{"publish timeout", SlowDown, false, fixNodes},
 	{"reached timeout", Interrupted, false, ""},
 	{"reached its timeout", Interrupted, false, ""},
 	{"query timeout", Interrupted, false, ""},

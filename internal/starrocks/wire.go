@@ -35,7 +35,10 @@ type wire struct {
 type request struct {
 	method, path string
 	headers      string // whole lines
-	isLoad       bool   // a body follows 100 Continue
+	hasBody      bool   // which follows 100 Continue
+	forBackend   bool   // a front end redirects it to one
+	// patience is how long the first answer may take. Zero is the request timeout.
+	patience time.Duration
 }
 
 // An answer is an HTTP response, read to its end.
@@ -88,7 +91,7 @@ func (w *wire) ask(r request, timeout time.Duration) (answer, error) {
 	if err := w.write([][]byte{[]byte(head)}, timeout); err != nil {
 		return answer{}, err
 	}
-	return w.read(timeout, r.isLoad)
+	return w.read(timeout, r.hasBody)
 }
 
 // write sends pieces without copying them, in as few system calls as it can.

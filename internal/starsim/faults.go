@@ -9,7 +9,7 @@ import (
 )
 
 type (
-	// Load is what a hook sees of a plain Stream Load: Stage, DB, Table, Label, Header and Body.
+	// Load is what a hook sees of a Stream Load: Stage, DB, Table, Label, Header and Body.
 	Load = load.Load
 	// Stage is a point in a load at which the hook is called.
 	Stage = load.Stage
@@ -44,7 +44,7 @@ func PublishTimeout(d time.Duration) LoadFault {
 	return LoadFault{PublishWhen: elapsed}
 }
 
-// OnLoad sets the hook for the plain loads that arrive from now on; nil removes it. The hook runs
+// OnLoad sets the hook for the loads that arrive from now on; nil removes it. The hook runs
 // on the load's own goroutine at each stage, and may block to hold the load there.
 func (s *Simulator) OnLoad(hook func(Load) LoadFault) { s.loadHook.Store(&hook) }
 

@@ -42,10 +42,9 @@ type backendReply struct {
 // ServeBackend answers the back end's HTTP port.
 func (s *Server) ServeBackend(w http.ResponseWriter, r *http.Request) {
 	if names, ok := route(r, "PUT /api/*/*/_stream_load"); ok {
-		load := Load{DB: names[0], Table: names[1], Label: cmp.Or(r.Header.Get("label"), uuid.NewString()), Header: r.Header, ClientGone: r.Context().Done()}
-		(&plainLoad{Server: s, Load: load, w: w, r: r, hook: s.presentHook()}).serve()
+		s.newRequest(w, r, names[0], names[1], cmp.Or(r.Header.Get("label"), uuid.NewString())).servePlain()
 	} else if names, ok := route(r, "* /api/transaction/*"); ok {
-		s.serveTransaction(w, r, names[0])
+		s.newRequest(w, r, r.Header.Get("db"), r.Header.Get("table"), r.Header.Get("label")).serveStep(names[0])
 	} else if log, ok := s.errorLog(r); ok {
 		send(w, http.StatusOK, "text/plain", []byte(log))
 	} else {

@@ -17,7 +17,8 @@ import (
 // Stage is a point in a load at which the hook is called.
 type Stage uint8
 
-// The stages, in order.
+// The stages, in order. In the transaction interface the first two are of each load step, with the
+// label taken already, and the last two are of a commit that follows no prepare.
 const (
 	// Arrived: the back end has the headers. The label is not taken yet.
 	Arrived Stage = iota
@@ -29,7 +30,7 @@ const (
 	AfterCommit
 )
 
-// Load is what a hook sees of a plain Stream Load. It must not change Header or Body.
+// Load is what a hook sees of a Stream Load. It must not change Header or Body.
 type Load struct {
 	Stage            Stage
 	DB, Table, Label string

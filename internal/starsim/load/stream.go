@@ -32,7 +32,10 @@ type stream struct {
 	batch                  *store.Batch // nil when rows are only counted
 	total, filtered, bytes int
 	log                    string
-	busy                   bool // in the transaction interface, whether a call is reading; guarded by the cluster's lock
+
+	// These are of the transaction interface, and guarded by the cluster's lock.
+	busy     bool   // a call is reading or committing
+	lastBody []byte // for the hook
 }
 
 var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}

@@ -75,24 +75,22 @@ type statusError struct{ status, message string }
 
 func (e *statusError) Error() string { return e.message }
 
-// serveTransaction is the back end's part.
-func (s *Server) serveTransaction(w http.ResponseWriter, r *http.Request, operation string) {
-	s.cluster.Lock()
-	var rows *stream
-	txn, err := s.transactionFor(r, operation)
-	if err == nil && operation != "begin" {
-		rows, err = s.continueTransaction(r, operation, txn)
-	}
-	reply := s.conclude(r.Header.Get("label"), txn, rows, err)
-	if txn != nil && txn.State != cluster.Prepare {
-		delete(s.streams, txn)
-	}
-	s.cluster.Unlock()
+// serveStep is the back end's part.
+func (l *request) serveStep(operation string) {
+	err := l.runStep(operation)
+	var reply backendReply
+	l.cluster.Do(func() {
+		if reply = l.conclude(l.Label, l.txn, l.rows, err); l.txn != nil && l.txn.State != cluster.Prepare {
+			delete(l.streams, l.txn)
+		}
+	})
 	switch special, isSpecial := errors.AsType[*statusError](err); {
 	case err == nil:
 		reply.Status, reply.Message = "OK", ""
 	case isSpecial:
 		reply.Status = special.status
+	case errors.Is(err, errPublishTimeout):
+		reply.Status = "PUBLISH_TIMEOUT"
 	case reply.ExistingJobStatus != "":
 		reply.Status = "LABEL_ALREADY_EXISTS"
 	default:
@@ -101,7 +99,25 @@ func (s *Server) serveTransaction(w http.ResponseWriter, r *http.Request, operat
 	if operation == "load" {
 		reply.NumberTotalRows, reply.NumberLoadedRows, reply.NumberFilteredRows = 0, 0, 0
 	}
-	send(w, http.StatusOK, "application/json", encode(reply, "    "))
+	l.answer(reply)
+}
+
+func (l *request) runStep(operation string) (err error) {
+	if operation == "load" {
+		if err := l.arrive(); err != nil {
+			return err
+		}
+	}
+	l.cluster.Do(func() {
+		if l.txn, err = l.transactionFor(l.r, operation); err == nil && operation != "begin" {
+			l.rows, err = l.continueTransaction(operation)
+		}
+	})
+	if err != nil || operation != "commit" {
+		return err
+	}
+	l.Table, l.Body = l.txn.Table.Name, l.rows.lastBody
+	return l.commit()
 }
 
 func (s *Server) transactionFor(r *http.Request, operation string) (*cluster.Txn, error) {
@@ -130,45 +146,45 @@ func (s *Server) transactionFor(r *http.Request, operation string) (*cluster.Txn
 	return txn, nil
 }
 
-func (s *Server) continueTransaction(r *http.Request, operation string, txn *cluster.Txn) (*stream, error) {
-	rows := cmp.Or(s.streams[txn], &stream{})
+// continueTransaction does all of a step but the commit itself. The caller holds the lock.
+func (l *request) continueTransaction(operation string) (*stream, error) {
+	rows := cmp.Or(l.streams[l.txn], &stream{})
 	switch operation {
 	case "load":
-		return s.queue(r, txn)
+		return l.queue()
 	case "rollback":
-		s.cluster.Abort(txn, "User Aborted")
+		l.cluster.Abort(l.txn, "User Aborted")
 		return rows, nil
-	case "prepare", "commit":
+	case "commit":
+		rows.busy = true
+		return rows, rows.check()
+	case "prepare":
 		timeout := defaultPreparedTimeout
-		if seconds, err := strconv.Atoi(r.Header.Get("prepared_timeout")); err == nil {
+		if seconds, err := strconv.Atoi(l.Header.Get("prepared_timeout")); err == nil {
 			timeout = time.Duration(seconds) * time.Second
 		}
 		if err := rows.check(); err != nil {
 			return rows, err
 		}
-		err := s.prepare(r, txn, rows, timeout)
-		if err == nil && operation == "commit" {
-			s.cluster.Commit(txn, false)
-		}
-		return rows, err
+		return rows, l.prepare(l.r, l.txn, rows, timeout)
 	}
 	return nil, errors.New("Unknown transaction operation: " + operation)
 }
 
 // queue reads one body, with the lock released meanwhile. Bad rows show at a later call.
-func (s *Server) queue(r *http.Request, txn *cluster.Txn) (*stream, error) {
-	options, err := readOptions(r)
-	if err == nil && s.streams[txn] == nil {
-		s.streams[txn], err = s.plan(txn.Table, options)
+func (l *request) queue() (*stream, error) {
+	options, err := readOptions(l.r)
+	if err == nil && l.streams[l.txn] == nil {
+		l.streams[l.txn], err = l.plan(l.txn.Table, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	rows := s.streams[txn]
+	rows := l.streams[l.txn]
 	rows.busy = true
-	s.cluster.Unlock()
-	_, err = rows.read(r.Body, false)
-	s.cluster.Lock()
-	rows.busy = false
+	l.cluster.Unlock()
+	body, err := rows.read(l.body, l.hook != nil)
+	l.cluster.Lock()
+	rows.busy, rows.lastBody = false, body
 	return rows, err
 }

@@ -10,8 +10,8 @@ import (
 	"walrock/internal/starsim/cluster"
 )
 
-// plainLoad is one _stream_load request at the back end.
-type plainLoad struct {
+// request is a plain load, or one step of a transaction, at the back end.
+type request struct {
 	*Server
 	Load
 	w      http.ResponseWriter
@@ -25,17 +25,25 @@ type plainLoad struct {
 
 var errPublishTimeout = errors.New("Publish timeout. The data will be visible after a while")
 
-func (l *plainLoad) serve() {
-	err := l.run()
+func (s *Server) newRequest(w http.ResponseWriter, r *http.Request, database, table, label string) *request {
+	load := Load{DB: database, Table: table, Label: label, Header: r.Header, ClientGone: r.Context().Done()}
+	return &request{Server: s, Load: load, w: w, r: r, hook: s.presentHook(), body: r.Body}
+}
+
+func (l *request) servePlain() {
+	err := l.runPlain()
 	var reply backendReply
 	l.cluster.Do(func() { reply = l.conclude(l.Label, l.txn, l.rows, err) })
+	l.answer(reply)
+}
+
+func (l *request) answer(reply backendReply) {
 	if !l.hungUp {
 		send(l.w, http.StatusOK, "application/json", encode(reply, "    "))
 	}
 }
 
-func (l *plainLoad) run() error {
-	l.body = l.r.Body
+func (l *request) runPlain() error {
 	if err := l.arrive(); err != nil {
 		return err
 	}
@@ -60,7 +68,7 @@ func (l *plainLoad) run() error {
 	return l.commit()
 }
 
-func (l *plainLoad) arrive() error {
+func (l *request) arrive() error {
 	fault, err := l.reach(Arrived)
 	if err != nil || !fault.Buffer {
 		return err
@@ -75,7 +83,7 @@ func (l *plainLoad) arrive() error {
 	return err
 }
 
-func (l *plainLoad) commit() error {
+func (l *request) commit() error {
 	fault, err := l.reach(BeforeCommit)
 	if err != nil {
 		return err
@@ -104,7 +112,7 @@ func (l *plainLoad) commit() error {
 }
 
 // reach calls the hook and applies the parts of its fault that every stage shares.
-func (l *plainLoad) reach(stage Stage) (Fault, error) {
+func (l *request) reach(stage Stage) (Fault, error) {
 	if l.Stage = stage; l.hook == nil {
 		return Fault{}, nil
 	}
