@@ -115,6 +115,8 @@ func flink(ctx context.Context, classPath, dir string) (contender, error) {
 		args = append(args, "--add-opens=java.base/"+opened+"=ALL-UNNAMED")
 	}
 	args = append(args, "-cp", dir+string(os.PathListSeparator)+classPath, "RunPipeline", file, "pipeline.object-reuse=true")
+	// Or Flink loads a connector's bundled libraries a second time, and their types do not match.
+	args = append(args, "classloader.resolve-order=parent-first")
 
 	start := func(_ context.Context, t *trial) (reader, error) {
 		mode := fmt.Sprintf("pipeline: {parallelism: %d}", runtime.NumCPU())
