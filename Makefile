@@ -5,7 +5,7 @@ ARGS     ?=
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-LINT_VERSION := v2.15.0
+LINT_VERSION := v2.16.0
 PG_VERSIONS  ?= 10 13 15 17 18
 # Under root PostgreSQL runs as nobody, who cannot enter root's home.
 CACHE ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(or $(XDG_CACHE_HOME),$(HOME)/.cache))/walrock
@@ -23,7 +23,8 @@ E2E := go test -C e2e -count=1 -parallel 8
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/walrock ./cmd/walrock
 
-bin/golangci-lint:
+# A linter built by an older Go cannot read newer code.
+bin/golangci-lint: Makefile go.mod
 	GOBIN='$(CURDIR)/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 lint: bin/golangci-lint

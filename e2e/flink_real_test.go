@@ -64,7 +64,7 @@ func startFlink(t *testing.T, bed *testbed.Bed) *proc.Process {
 		t.Fatalf("set %s to the class path of Flink 1.20 and Flink CDC 3.6 with its postgres and starrocks connectors", flinkVariable)
 	}
 	args := []string{"-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + t.TempDir()}
-	for _, opened := range strings.Fields("java.lang java.net java.io java.nio sun.nio.ch java.time java.util java.util.concurrent java.util.concurrent.atomic") {
+	for opened := range strings.FieldsSeq("java.lang java.net java.io java.nio sun.nio.ch java.time java.util java.util.concurrent java.util.concurrent.atomic") {
 		args = append(args, "--add-opens=java.base/"+opened+"=ALL-UNNAMED")
 	}
 	flink, err := proc.Start("java", append(args, "-cp", classPath, "../cmd/bench/RunPipeline.java", bed.Walrock.File, "execution.checkpointing.interval=2s")...)

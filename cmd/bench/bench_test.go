@@ -25,7 +25,7 @@ type stuck struct{ reader }
 func (stuck) progress() (testbed.Loads, error) { return testbed.Loads{Rows: 9}, nil }
 
 func TestMissingRowFailsTheRun(t *testing.T) {
-	run := &trial{settings: settings{limit: 10 * time.Millisecond}}
+	run := &trial{limit: 10 * time.Millisecond}
 	if _, err := run.await(t.Context(), stuck{}, 10); err == nil || !strings.Contains(err.Error(), "9 of 10") {
 		t.Errorf("got %v", err)
 	}

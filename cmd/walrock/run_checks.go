@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"time"
 
-	"walrock/internal/change"
 	"walrock/internal/check"
 	"walrock/internal/clock"
 	"walrock/internal/config"
@@ -36,7 +35,7 @@ func refuse(ctx context.Context, cfg *config.Config, cause error, tell func(chec
 	if bad, isFile := errors.AsType[*config.Error](cause); isFile && len(bad.Problems) > 0 {
 		code, problems = exitBadUsage, nil
 		for _, rule := range bad.Problems {
-			problems = append(problems, check.Finding{Level: check.Error, Problem: change.Problem{Cause: rule.String()}})
+			problems = append(problems, check.Finding{Level: check.Error, Cause: rule.String()})
 		}
 	}
 	seen := map[string]bool{}

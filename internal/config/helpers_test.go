@@ -75,7 +75,7 @@ func table(dotted string) change.TableName {
 }
 
 func tables(dotted string) (names []change.TableName) {
-	for _, name := range strings.Fields(dotted) {
+	for name := range strings.FieldsSeq(dotted) {
 		names = append(names, table(name))
 	}
 	return names

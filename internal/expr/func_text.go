@@ -7,8 +7,8 @@ import (
 	"errors"
 	"slices"
 	"unicode/utf8"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/transform"
@@ -24,7 +24,7 @@ var (
 func (c *compiler) uuid([]*term) *term {
 	c.volatile = true
 	return c.build(textType, []*term{varying()}, func(dst []byte, _ []*value) ([]byte, error) {
-		return append(dst, uuid.NewString()...), nil
+		return append(dst, uuid.NewV4().String()...), nil
 	})
 }
 

@@ -197,7 +197,7 @@ func (m *Mapping) compile(e *expr.Expr, compile func(*expr.Expr, expr.Scope) (*e
 		o.Type = program.Type()
 		return slot{Output: o, reads: []int{same}}, nil
 	}
-	s := slot{reads: program.Inputs(), Output: Output{Type: program.Type(), Formula: e.String(), Fleeting: program.Volatile(), Timed: program.Volatile(), Zoned: program.UsesZone()}}
+	s := slot{reads: program.Inputs(), Type: program.Type(), Formula: e.String(), Fleeting: program.Volatile(), Timed: program.Volatile(), Zoned: program.UsesZone()}
 	for _, read := range s.reads {
 		input := m.slots[read]
 		s.Formula += fmt.Sprintf("; %s %s %s", scope.Columns[read].Name, input.Formula, input.Type.Kind)

@@ -45,10 +45,10 @@ func (m *Mapping) addSourceColumns() (starred []Output) {
 		m.add(s, name)
 	}
 	constant := func(name, value string) {
-		metadata(name, slot{constant: append([]byte{}, value...), Output: Output{Type: textType, Formula: fmt.Sprintf("%q", value)}})
+		metadata(name, slot{constant: append([]byte{}, value...), Type: textType, Formula: fmt.Sprintf("%q", value)})
 	}
-	metadata("__data_event_type__", slot{Output: Output{Type: textType, Formula: "event", Fleeting: true, Stamp: true}})
-	metadata("op_ts", slot{Output: Output{Type: change.Type{Kind: change.Int64}, Formula: "time", Timed: true, Fleeting: true, Stamp: true}})
+	metadata("__data_event_type__", slot{Type: textType, Formula: "event", Fleeting: true, Stamp: true})
+	metadata("op_ts", slot{Type: change.Type{Kind: change.Int64}, Formula: "time", Timed: true, Fleeting: true, Stamp: true})
 	// A copied row must carry the same name as a streamed one.
 	name, namespace := cmp.Or(t.SentAs, t.Name), ""
 	if source.IncludeDatabase {
@@ -79,7 +79,7 @@ func (m *Mapping) addSourceColumns() (starred []Output) {
 // is text whatever the column's type, so that no rule is ever passed over.
 func disguise(o Output, rule config.ColumnRule) slot {
 	in, length := o.slot, o.Type.Length
-	s := slot{reads: []int{in}, Output: Output{Name: o.Name, Origin: o.Origin, Type: textType}}
+	s := slot{reads: []int{in}, Name: o.Name, Origin: o.Origin, Type: textType}
 	switch rule.Action {
 	case config.ColumnMask:
 		stars := []byte(strings.Repeat("*", rule.Length))

@@ -29,7 +29,7 @@ type shipment struct {
 
 // newShipment takes the session's context, since a load that has begun must be settled whatever else fails.
 func (w *worker) newShipment(ctx context.Context, limit int64, rows *atomic.Int64) *shipment {
-	s := &shipment{Writer: batch.Writer{Limit: limit, Known: w.record.Unfit, MaxUnfit: w.cfg.Sink.Unfit.MaxRows}, results: make(chan error, 2)}
+	s := &shipment{Limit: limit, Known: w.record.Unfit, MaxUnfit: w.cfg.Sink.Unfit.MaxRows, results: make(chan error, 2)}
 	load := starrocks.Load{Table: w.record.Target.Name}
 	load.Columns, load.AllColumns = plan.LoadColumns(w.record)
 	s.Ship = func(body *batch.Body, final bool) error {

@@ -139,15 +139,14 @@ type leaf struct {
 }
 
 func (a *assigner) examine(t *postgres.Table) *leaf {
-	l := &leaf{catalog: t, Source: Source{Table: &t.Table, Caution: a.caution}}
+	l := &leaf{catalog: t, Table: &t.Table, Caution: a.caution}
 	targets, err := a.cfg.Targets(t.Names()...)
 	if l.targets = targets; err != nil {
 		l.targets = t.Names()[:1]
 	} else if l.Problem = t.Refusal(a.publication, a.cfg.Source.User); l.Problem == nil {
 		l.Mapping, err = mapping.New(a.cfg, l.Table)
 	}
-	var rules *config.Error
-	if errors.As(err, &rules) {
+	if rules, ok := errors.AsType[*config.Error](err); ok {
 		a.BadRules = append(a.BadRules, rules.Problems...)
 	}
 	if err != nil && !errors.As(err, &l.Problem) {

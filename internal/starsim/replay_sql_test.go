@@ -89,8 +89,7 @@ func normalizeError(text string) string {
 
 func compareError(err error, recorded []any) error {
 	got, want := "no error", "no error"
-	var refusal *mysql.MySQLError
-	if errors.As(err, &refusal) {
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
 		got = fmt.Sprintf("%d %s %s", refusal.Number, refusal.SQLState[:], normalizeError(refusal.Message))
 	} else if err != nil {
 		got = err.Error()

@@ -24,7 +24,7 @@ type reading struct {
 
 // Parse reads text as the layout says. The layout must have passed CheckReadable.
 func (l *Layout) Parse(text []byte) (Stamp, bool) {
-	r := reading{reader: reader{text: text}, strict: l.dialect == Strict, year: 1970, month: 1, day: 1}
+	r := reading{text: text, strict: l.dialect == Strict, year: 1970, month: 1, day: 1}
 	var beforeOptional reading
 	for i, f := range l.fields {
 		switch {

@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"walrock/internal/starsim/cluster"
 	"walrock/internal/starsim/engine"
@@ -37,7 +36,7 @@ func (s *Session) write(ctx context.Context, statement syntax.Statement) (Result
 	)
 	s.cluster.Do(func() {
 		if plan, err = s.planWrite(statement); err == nil {
-			txn, err = s.cluster.Begin(plan.table, cmp.Or(plan.label, plan.verb+"_"+uuid.NewString()), writeTimeout)
+			txn, err = s.cluster.Begin(plan.table, cmp.Or(plan.label, plan.verb+"_"+uuid.NewV4().String()), writeTimeout)
 		}
 	})
 	if _, taken := errors.AsType[*cluster.LabelInUse](err); taken {

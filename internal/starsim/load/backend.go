@@ -7,8 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"walrock/internal/starsim/cluster"
 )
@@ -42,7 +41,7 @@ type backendReply struct {
 // ServeBackend answers the back end's HTTP port.
 func (s *Server) ServeBackend(w http.ResponseWriter, r *http.Request) {
 	if names, ok := route(r, "PUT /api/*/*/_stream_load"); ok {
-		s.newRequest(w, r, names[0], names[1], cmp.Or(r.Header.Get("label"), uuid.NewString())).servePlain()
+		s.newRequest(w, r, names[0], names[1], cmp.Or(r.Header.Get("label"), uuid.NewV4().String())).servePlain()
 	} else if names, ok := route(r, "* /api/transaction/*"); ok {
 		s.newRequest(w, r, r.Header.Get("db"), r.Header.Get("table"), r.Header.Get("label")).serveStep(names[0])
 	} else if log, ok := s.errorLog(r); ok {

@@ -40,7 +40,7 @@ func FuzzBody(f *testing.F) {
 		schema := &store.Schema{Keys: 1, Unique: true}
 		schema.Insert(0, store.Column{Name: "a", Type: value.Type{Kind: value.Int}}, value.Cell{})
 		schema.Insert(1, store.Column{Name: "b", Type: value.Type{Kind: value.Array, Elem: &value.Text}, Nullable: true}, value.Cell{})
-		table := &cluster.Table{Layout: cluster.Layout{Model: "PRIMARY"}, Data: &cluster.Data{Rows: store.NewRows(schema)}}
+		table := &cluster.Table{Model: "PRIMARY", Data: &cluster.Data{Rows: store.NewRows(schema)}}
 		header := http.Header{"Enclose": {`"`}, "Escape": {`\`}}
 		rows, err := (&Server{cluster: cluster.New(cluster.Config{})}).plan(table, options{header: header, csv: csv, strict: true, stripArray: stripArray})
 		if err != nil {

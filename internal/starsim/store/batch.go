@@ -4,8 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"walrock/internal/starsim/syntax"
 	"walrock/internal/starsim/value"
@@ -33,7 +32,7 @@ func (c *Column) DefaultCell() value.Cell {
 	case syntax.DefaultNow:
 		return value.Of(value.Now())
 	case syntax.DefaultUUID:
-		return value.Of(uuid.NewString())
+		return value.Of(uuid.NewV4().String())
 	default:
 		return value.Cell{}
 	}

@@ -37,7 +37,7 @@ var reserved = wordSet(`ADD ALL ALTER ANALYZE AND ARRAY AS ASC BETWEEN BIGINT BO
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
+	for word := range strings.FieldsSeq(words) {
 		set[word] = true
 	}
 	return set
