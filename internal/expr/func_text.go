@@ -24,7 +24,7 @@ var (
 func (c *compiler) uuid([]*term) *term {
 	c.volatile = true
 	return c.build(textType, []*term{varying()}, func(dst []byte, _ []*value) ([]byte, error) {
-		return append(dst, uuid.NewV4().String()...), nil
+		return uuid.NewV4().AppendText(dst)
 	})
 }
 

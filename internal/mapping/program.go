@@ -69,7 +69,7 @@ type Unfit struct{ Column, Reason, Fix string }
 func (u *Unfit) Error() string { return fmt.Sprintf("column %s: %s", u.Column, u.Reason) }
 
 func unfit(column string, err error) *Unfit {
-	if misfit := (*convert.Misfit)(nil); errors.As(err, &misfit) {
+	if misfit, ok := errors.AsType[*convert.Misfit](err); ok {
 		return &Unfit{column, misfit.Reason, misfit.Fix}
 	}
 	return &Unfit{column, err.Error(), "guard the expression with CASE or TRY_CAST, or correct the row"}

@@ -51,7 +51,7 @@ func checkColumnNames(m *mapping.Mapping) *change.Problem {
 }
 
 func causeOf(err error) string {
-	if known := (*starrocks.Error)(nil); errors.As(err, &known) {
+	if known, ok := errors.AsType[*starrocks.Error](err); ok {
 		return known.Cause
 	}
 	return err.Error()

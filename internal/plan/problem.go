@@ -10,10 +10,10 @@ import (
 
 // AsProblem gives any error the form of a problem.
 func AsProblem(err error) *change.Problem {
-	if problem := (*change.Problem)(nil); errors.As(err, &problem) {
+	if problem, ok := errors.AsType[*change.Problem](err); ok {
 		return problem
 	}
-	if sink := (*starrocks.Error)(nil); errors.As(err, &sink) {
+	if sink, ok := errors.AsType[*starrocks.Error](err); ok {
 		return &change.Problem{Cause: strings.TrimPrefix(sink.Op+": "+sink.Cause, ": "), Fix: sink.Fix}
 	}
 	return &change.Problem{Cause: err.Error()}
