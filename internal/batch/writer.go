@@ -25,13 +25,14 @@ type Body struct {
 	Size   int64
 }
 
-// Free gives the memory back. The body must not be used again.
+// Free gives the memory back. The pieces must not be used again.
 func (b *Body) Free() {
 	for _, piece := range b.Pieces {
 		if cap(piece) == pieceSize {
 			piecePool.Put((*[pieceSize]byte)(piece[:pieceSize]))
 		}
 	}
+	clear(b.Pieces) // a load may still refer to the list
 	b.Pieces = nil
 }
 

@@ -115,6 +115,7 @@ func (c *Courier) Settled() bool { return c.unsettled.Load() == 0 }
 // Send loads a body, and gives it its label. When it returns, the load is visible or
 // can no longer commit, unless the owner's time is over: ctx has ended or Confirm has failed.
 // After an error the rows may or may not be there, and sending them again is harmless.
+// A load with Sent is not tried again once that has been called.
 func (c *Courier) Send(ctx context.Context, load starrocks.Load) error {
 	c.mu.Lock()
 	d := c.databases[load.Table.Schema]
@@ -141,6 +142,13 @@ func (c *Courier) Send(ctx context.Context, load starrocks.Load) error {
 // deliver tries a body a few times, and reports whether every attempt has been settled.
 func (c *Courier) deliver(ctx context.Context, ch *channel, load starrocks.Load) (settled bool, err error) {
 	load.Proceed = func() error { return c.confirm(ctx, false) }
+	spent := false
+	if sent := load.Sent; sent != nil {
+		load.Sent = func() {
+			spent = true
+			sent()
+		}
+	}
 	for attempt := 1; ; attempt++ {
 		if err := c.confirm(ctx, false); err != nil {
 			return true, err
@@ -160,7 +168,7 @@ func (c *Courier) deliver(ctx context.Context, ch *channel, load starrocks.Load)
 				return false, err
 			}
 		}
-		if attempt == attempts || !worthRetrying(err) || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)) != nil {
+		if attempt == attempts || spent || !worthRetrying(err) || clock.Sleep(ctx, clock.Backoff(attempt-1, longestWait)) != nil {
 			return true, err
 		}
 	}

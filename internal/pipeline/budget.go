@@ -12,12 +12,12 @@ type budget struct {
 	queues lane.Limits
 	// batches bounds the weight of all batches being loaded, and batchBody one's JSON.
 	batches, batchBody int64
-	// copyBody is the size of a copy's loads. Each worker has two.
+	// copyBody is the size of a copy's loads. Each worker has memory for two.
 	copyBody int64
 	// smallCopy is the most that a worker may have in flight and yet give up its turn.
 	smallCopy int64
 
-	copyWorkers, batchLoads, smallCopies int
+	copyWorkers, batchLoads, spareLoads int
 }
 
 func newBudget(cfg *config.Config) budget {
@@ -36,9 +36,9 @@ func newBudget(cfg *config.Config) budget {
 	if cfg.Sink.IOThreads > 0 {
 		b.batchLoads = cfg.Sink.IOThreads
 	}
-	const mostSmallCopies = 4
-	b.smallCopies = min(b.batchLoads/2, mostSmallCopies) // they use the batches' channels
-	b.smallCopy = memory / 16 / mostSmallCopies
+	const mostSpareLoads = 4
+	b.spareLoads = min(b.batchLoads/2, mostSpareLoads) // they use the batches' channels
+	b.smallCopy = memory / 16 / mostSpareLoads
 	return b
 }
 

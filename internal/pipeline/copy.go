@@ -165,11 +165,15 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 		mu.Lock()
 		defer mu.Unlock()
 		c := &copier{worker: w, jobs: jobs, binder: mapping.NewBinder(w.record.Target, w.record.Flink), shipment: w.newShipment(ctx, w.copyBody, &w.counters.copied)}
+		if !w.keepsBodies {
+			c.shipment.spare = w.spareLoads
+		}
 		shipments = append(shipments, c.shipment)
 		return c
 	}}
 	w.turn = nil // the wave gives it back
 	if err := wave.Run(ctx); err != nil {
+		w.keepsBodies = w.keepsBodies || slices.ContainsFunc(shipments, func(s *shipment) bool { return s.missedBody })
 		return w.checkUnfit(err)
 	}
 	if err := w.absorb(shipments...); err != nil {
@@ -219,8 +223,8 @@ func (c *copier) End(err error, leave func()) error {
 	}
 	if c.shipment.bytes <= c.worker.budget.smallCopy {
 		select {
-		case c.worker.smallCopies <- struct{}{}:
-			defer func() { <-c.worker.smallCopies }()
+		case c.worker.spareLoads <- struct{}{}:
+			defer func() { <-c.worker.spareLoads }()
 			leave()
 		default:
 		}

@@ -49,8 +49,8 @@ type session struct {
 	readBacks chan struct{}
 	// So are comparisons, which each take memory, and creations of tables.
 	audits, creations chan struct{}
-	// smallCopies limits the loads of copies that have given up their turn.
-	smallCopies chan struct{}
+	// spareLoads limits the loads of copies beyond two for each turn.
+	spareLoads chan struct{}
 
 	// Tables that have just been created are in no hurry, and may be a thousand.
 	oldTables, newTables descriptions
@@ -90,7 +90,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 	return &session{
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
-		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), smallCopies: make(chan struct{}, b.smallCopies), newTables: descriptions{rest: 4},
+		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), spareLoads: make(chan struct{}, b.spareLoads), newTables: descriptions{rest: 4},
 		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}

@@ -184,7 +184,7 @@ func (s *session) ensureSlot(ctx context.Context, slot postgres.Slot, from *pred
 
 // takeOver records this owner, fences all others, and returns the state that they left.
 func (s *session) takeOver(ctx context.Context) (*state.Saved, error) {
-	s.courier = courier.New(s.sink, s.cfg.Sink.LabelPrefix, s.cfg.Source.Slot, s.budget.batchLoads+2*s.budget.copyWorkers, s.confirm)
+	s.courier = courier.New(s.sink, s.cfg.Sink.LabelPrefix, s.cfg.Source.Slot, s.budget.batchLoads+ownLoads*s.budget.copyWorkers, s.confirm)
 	s.courier.Enlist(s.store.Database)
 	s.enlisted[s.store.Database] = true
 	owner := s.courier.Owner()

@@ -51,10 +51,12 @@ type worker struct {
 	trimmer   trimmer
 	timing
 	// copyBody is the size of a copy's loads, which shrinks where they stall.
-	copyBody   int64
-	approach   *approach
-	audit      *audit
-	approached bool // for an audit
+	copyBody int64
+	// keepsBodies says that a copy's load has failed after its body was freed, which costs a wave.
+	keepsBodies bool
+	approach    *approach
+	audit       *audit
+	approached  bool // for an audit
 	// turn is where the worker has just taken a turn, if anywhere.
 	turn     chan struct{}
 	failures int

@@ -50,25 +50,20 @@ var encoders = map[Compression]*sync.Pool{
 	}},
 }
 
-// withCompressed calls use with the body as it is to be sent, which is valid only during the call.
-func (codec Compression) withCompressed(body [][]byte, use func([][]byte) error) error {
+// compress returns the body as it is to be sent, which is valid until the first call of free.
+func (codec Compression) compress(body [][]byte) (pieces [][]byte, free func(), err error) {
 	pool := encoders[codec]
 	if pool == nil {
-		return use(body)
+		return body, func() {}, nil
 	}
 	c, _ := pool.Get().(*compressor)
-	defer pool.Put(c)
 	c.output.Reset()
 	c.Reset(&c.output)
-	var err error
 	for i := 0; i < len(body) && err == nil; i++ {
 		_, err = c.Write(body[i])
 	}
 	if err == nil {
 		err = c.Close()
 	}
-	if err != nil {
-		return withOutcome(err, Refused)
-	}
-	return use([][]byte{c.output.Bytes()})
+	return [][]byte{c.output.Bytes()}, sync.OnceFunc(func() { pool.Put(c) }), err
 }

@@ -149,3 +149,45 @@ func TestNamesThatStepsCannotCarry(t *testing.T) {
 		equal(t, errors.Is(err, errLabelNotTaken) && OutcomeOf(err) == Refused && strings.Contains(err.Error(), "pass requests through"), true)
 	}
 }
+
+func TestACommitStepThatIsNotYetVisibleIsInDoubt(t *testing.T) {
+	c := simulate(t, starsim.Options{})
+	table := c.createT()
+	published := make(chan struct{})
+	c.behindProxy(func(load starsim.Load) (fault starsim.LoadFault) {
+		if load.Stage == starsim.BeforeCommit {
+			fault.PublishWhen = published
+		}
+		return fault
+	})
+	err := c.Load(t.Context(), guarded("l1"))
+	equal(t, err != nil && OutcomeOf(err) == InDoubt, true)
+	state, err := c.Cancel(t.Context(), table.Name, "l1")
+	must(t, err)
+	equal(t, state.Committed(), true)
+	close(published)
+	must(t, c.AwaitVisible(t.Context(), table.Name.Schema, "l1"))
+	equal(t, c.rows(table.Name, Filter{}), "1|private")
+}
+
+func TestTheBodyIsNotReadOnceItIsSent(t *testing.T) {
+	for _, buffer := range []bool{false, true} {
+		c := simulate(t, starsim.Options{})
+		table := c.createT()
+		load, sent := guarded("l1"), make(chan struct{})
+		load.Sent = func() {
+			for _, piece := range load.Body {
+				clear(piece)
+			}
+			close(sent)
+		}
+		c.sim.OnLoad(func(load starsim.Load) starsim.LoadFault {
+			if load.Stage == starsim.BeforeCommit {
+				<-sent
+			}
+			return starsim.LoadFault{Buffer: buffer}
+		})
+		must(t, c.Load(t.Context(), load))
+		equal(t, c.rows(table.Name, Filter{}), "1|private")
+	}
+}

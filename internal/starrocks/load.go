@@ -35,6 +35,14 @@ type Load struct {
 	// the body is sent. If it fails so does the load, with an error that wraps its own.
 	// Such a load can never commit once it has been cancelled, whatever holds it up.
 	Proceed func() error
+	// Sent, if set, is called once all of the body has gone out, and before the answer is awaited. Body is not read after that.
+	Sent func()
+}
+
+// A payload is a load's body as it goes out.
+type payload struct {
+	pieces [][]byte
+	sent   func()
 }
 
 func (l Load) proceed() error {
@@ -51,18 +59,27 @@ func (c *Client) Load(ctx context.Context, load Load) error {
 	if err != nil {
 		return c.explain("load", load.Table, withOutcome(err, Refused))
 	}
-	err = c.options.Compression.withCompressed(load.Body, func(body [][]byte) error {
-		if load.Proceed != nil {
-			return c.loadGuarded(ctx, load, headers, body)
+	pieces, free, err := c.options.Compression.compress(load.Body)
+	defer free()
+	body := payload{pieces, func() {
+		if free(); load.Sent != nil {
+			load.Sent()
 		}
-		return c.loadAtOnce(ctx, load, headers, body, func() error { return nil })
-	})
+	}}
+	switch {
+	case err != nil:
+		err = withOutcome(err, Refused)
+	case load.Proceed != nil:
+		err = c.loadGuarded(ctx, load, headers, body)
+	default:
+		err = c.loadAtOnce(ctx, load, headers, body, func() error { return nil })
+	}
 	return c.explain("load", load.Table, err)
 }
 
 // loadAtOnce is a plain Stream Load: one request begins it, carries its rows and commits it.
-func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, body [][]byte, proceed func() error) error {
-	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(body)), body, proceed)
+func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, body payload, proceed func() error) error {
+	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(body.pieces)), body, proceed)
 	switch {
 	case err == nil:
 		return c.judge(ctx, load, a, sent)
@@ -140,7 +157,7 @@ func isASCII(text string) bool {
 const fixAllColumns = "rename columns, or give the table exactly the columns that are loaded"
 
 // send runs the exchange. sent reports whether any of the body may have gone out.
-func (c *Client) send(ctx context.Context, r request, body [][]byte, proceed func() error) (a answer, sent bool, err error) {
+func (c *Client) send(ctx context.Context, r request, body payload, proceed func() error) (a answer, sent bool, err error) {
 	w, a, err := c.http.follow(ctx, r)
 	if err != nil || w == nil {
 		return a, false, err
@@ -149,13 +166,14 @@ func (c *Client) send(ctx context.Context, r request, body [][]byte, proceed fun
 		w.discard()
 		return a, false, err
 	}
-	if err := w.write(body, c.options.RequestTimeout); err != nil {
+	if err := w.write(body.pieces, c.options.RequestTimeout); err != nil {
 		defer w.discard()
 		if a, unanswered := w.read(100*time.Millisecond, false); unanswered == nil { // it may have said why it hung up
 			return a, true, nil
 		}
 		return a, true, networkError(ctx, w.address, err)
 	}
+	body.sent()
 	if a, err = w.read(c.commitPatience(), false); err != nil {
 		w.discard()
 		return a, true, networkError(ctx, w.address, err)
