@@ -35,7 +35,7 @@ func TestFaultCopyReadsOnWhileTheSinkTakesItsTime(t *testing.T) {
 	bed.Equal()
 }
 
-// Each body fails at its first try, which costs a wave whenever the body has been freed.
+// Each body fails at its first try in a wave, which costs a wave whenever the body has been freed.
 func TestFaultCopyKeepsItsBodiesOnceOneWasMissed(t *testing.T) {
 	t.Parallel()
 	bed := slowCopy(t, "none")
@@ -56,7 +56,12 @@ func TestFaultCopyKeepsItsBodiesOnceOneWasMissed(t *testing.T) {
 			close(overtaken)
 		}
 		fault.Delay = 300 * time.Millisecond // so that the loads overlap
-		if _, again := tried.LoadOrStore(string(load.Body[:20]), true); !again {
+		head := string(load.Body[:20])
+		if _, again := tried.LoadAndDelete(head); !again {
+			if strings.HasPrefix(head, `[{"id":1,`) { // a new wave
+				tried.Clear()
+			}
+			tried.Store(head, true)
 			fault.Fail = starsim.TooManyVersions
 		}
 		return fault

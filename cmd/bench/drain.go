@@ -109,20 +109,25 @@ func drainStream(ctx context.Context, t *trial) (reader, error) {
 	return d, nil
 }
 
-// drainFunction asks for the whole backlog by SQL, which spares the walsender's write for each message.
-func drainFunction(ctx context.Context, t *trial) (reader, error) {
-	d := newDrain(ctx)
-	d.workers.Go(func() error {
-		conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database))
-		if err != nil {
+// drainFunction asks for the backlog by SQL, which spares the walsender's write for each message. PostgreSQL builds each
+// answer whole before it sends any, so the most messages in one, or NULL, decides how much it must hold.
+func drainFunction(most string) func(context.Context, *trial) (reader, error) {
+	return func(ctx context.Context, t *trial) (reader, error) {
+		d := newDrain(ctx)
+		d.workers.Go(func() error {
+			conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database)+"&work_mem=128MB")
+			if err != nil {
+				return err
+			}
+			defer conn.Close(ctx)
+			for err == nil && d.rows.Load() < int64(t.work.rows) {
+				_, err = conn.CopyTo(d.ctx, d, t.site.Expand(`COPY (SELECT data FROM pg_logical_slot_get_binary_changes('${slot}', NULL, `+most+`,
+					'proto_version', '1', 'publication_names', 'flink_pub')) TO STDOUT (FORMAT binary)`))
+			}
 			return err
-		}
-		defer conn.Close(ctx)
-		_, err = conn.CopyTo(d.ctx, d, t.site.Expand(`COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('${slot}', NULL, NULL,
-			'proto_version', '1', 'publication_names', 'flink_pub')) TO STDOUT (FORMAT binary)`))
-		return err
-	})
-	return d, nil
+		})
+		return d, nil
+	}
 }
 
 // Write takes one row of drainFunction's COPY.

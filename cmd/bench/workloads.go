@@ -47,7 +47,11 @@ const (
 
 var (
 	copyDrains   = []contender{{name: "COPY drain", start: drainCopy}}
-	streamDrains = []contender{{name: "pgoutput drain", prime: createSlot, start: drainStream}, {name: "SQL function drain", prime: createSlot, start: drainFunction}}
+	streamDrains = []contender{
+		{name: "pgoutput drain", prime: createSlot, start: drainStream},
+		{name: "SQL function drain", prime: createSlot, start: drainFunction("NULL")},
+		{name: "in pieces", prime: createSlot, start: drainFunction("200000")},
+	}
 )
 
 // mainCases are run by default, and beside Flink CDC.
