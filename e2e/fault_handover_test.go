@@ -69,9 +69,17 @@ func TestFaultWriterOpenWhenTableIsPublished(t *testing.T) {
 	bed.Start()
 	bed.Equal()
 	bed.Exec("CREATE TABLE t (id int PRIMARY KEY); GRANT SELECT ON t TO ${user}; INSERT INTO t VALUES (1);")
+	// The lanes of tables that are published together share a look at the locks, and must each wait for their own writers only.
+	others := strings.Fields("a b c d e f g h")
+	for _, name := range others {
+		bed.Exec("CREATE TABLE " + name + " (id int PRIMARY KEY); GRANT SELECT ON " + name + " TO ${user};")
+	}
 	bed.ExecIn("writer", "BEGIN;\nINSERT INTO t VALUES (2);")
-	bed.Exec("ALTER PUBLICATION flink_pub ADD TABLE t;")
+	bed.Exec("ALTER PUBLICATION flink_pub ADD TABLE t, " + strings.Join(others, ", ") + ";")
 	bed.Logs("waiting for the open transaction")
+	for _, name := range others {
+		bed.State("public."+name, testbed.Live)
+	}
 	bed.ExecIn("writer", "COMMIT;")
 	bed.Equal()
 }

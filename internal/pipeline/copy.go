@@ -89,7 +89,7 @@ func (w *worker) reach(ctx context.Context, awaitWriters bool) (wait time.Durati
 			for _, f := range w.record.Flows {
 				tables = append(tables, f.Table.OID)
 			}
-			if a.writers, err = w.source.Writers(ctx, tables); err != nil {
+			if a.writers, err = w.writersOf(ctx, tables); err != nil {
 				return 0, err
 			}
 		}
@@ -108,14 +108,9 @@ func (w *worker) reach(ctx context.Context, awaitWriters bool) (wait time.Durati
 		a.writers = nil
 	}
 	if a.target == 0 {
-		now, err := w.now(ctx)
-		if err == nil {
-			err = w.source.AwaitFlush(ctx, now)
-		}
-		if err != nil {
+		if a.target, err = w.flushedNow(ctx); err != nil {
 			return 0, err
 		}
-		a.target = now.Position
 	}
 	if w.position() < a.target {
 		return wait, nil

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -73,4 +74,30 @@ func (s *session) describe(ctx context.Context, among *descriptions, name change
 // now takes a fresh Moment of the source.
 func (s *session) now(ctx context.Context) (postgres.Moment, error) {
 	return s.moments.ask(struct{}{}, struct{}{}, func([]struct{}) (postgres.Moment, error) { return s.source.Now(ctx) })
+}
+
+// flushedNow is the present position of the WAL, once that is on disk. After an error it is zero.
+func (s *session) flushedNow(ctx context.Context) (change.LSN, error) {
+	now, err := s.flushes.ask(struct{}{}, struct{}{}, func([]struct{}) (postgres.Moment, error) {
+		now, err := s.now(ctx)
+		if err == nil {
+			err = s.source.AwaitFlush(ctx, now)
+		}
+		return now, err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return now.Position, nil
+}
+
+// writersOf notes who is writing to the tables. Each look at the locks stops all of PostgreSQL's locking for a moment.
+func (s *session) writersOf(ctx context.Context, tables []uint32) (*postgres.Writers, error) {
+	all, err := s.writers.ask(struct{}{}, tables, func(tables [][]uint32) (*postgres.Writers, error) {
+		return s.source.Writers(ctx, slices.Concat(tables...))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all.Of(tables), nil
 }

@@ -19,6 +19,7 @@ type Writers struct {
 
 type writer struct {
 	transaction string
+	table       uint32
 	pid         int32 // zero for a prepared transaction
 }
 
@@ -30,14 +31,20 @@ func (s *Source) Writers(ctx context.Context, tables []uint32) (*Writers, error)
 	return w, err
 }
 
+// Of picks out the writers of some of the tables. It must come before Blocker.
+func (w *Writers) Of(tables []uint32) *Writers {
+	others := func(one writer) bool { return !slices.Contains(tables, one.table) }
+	return &Writers{source: w.source, tables: tables, open: slices.DeleteFunc(slices.Clone(w.open), others)}
+}
+
 func (w *Writers) current(ctx context.Context) (found []writer, err error) {
 	var one writer
 	err = eachRow(ctx, w.source.control, `
-		SELECT DISTINCT virtualtransaction, coalesce(pid, 0) FROM pg_locks
+		SELECT DISTINCT virtualtransaction, relation, coalesce(pid, 0) FROM pg_locks
 		WHERE locktype = 'relation' AND relation = ANY($1) AND granted
 			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 			AND mode IN ('RowExclusiveLock', 'AccessExclusiveLock')`, []any{w.tables},
-		[]any{&one.transaction, &one.pid}, func() { found = append(found, one) })
+		[]any{&one.transaction, &one.table, &one.pid}, func() { found = append(found, one) })
 	return found, w.source.explain(err)
 }
 
