@@ -16,6 +16,7 @@ import (
 	"walrock/internal/starsim"
 	"walrock/internal/testbed"
 	"walrock/internal/testbed/compare"
+	"walrock/internal/testbed/flink"
 	"walrock/internal/testbed/proc"
 )
 
@@ -56,28 +57,28 @@ transform:
   - {source-table: public.orders, projection: '\*, UPPER(customer) AS loud', filter: id > 100}
 pipeline: {parallelism: 1}`
 
-// startFlink runs the bed's own file with the benchmark's launcher, which listens on loopback only.
+// startFlink runs the bed's own file.
 func startFlink(t *testing.T, bed *testbed.Bed) *proc.Process {
 	t.Helper()
 	classPath := os.Getenv(flinkVariable)
 	if classPath == "" {
 		t.Fatalf("set %s to the class path of Flink 1.20 and Flink CDC 3.6 with its postgres and starrocks connectors", flinkVariable)
 	}
-	args := []string{"-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + t.TempDir()}
-	for opened := range strings.FieldsSeq("java.lang java.net java.io java.nio sun.nio.ch java.time java.util java.util.concurrent java.util.concurrent.atomic") {
-		args = append(args, "--add-opens=java.base/"+opened+"=ALL-UNNAMED")
+	runner, err := flink.Prepare(t.Context(), classPath, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
 	}
-	flink, err := proc.Start("java", append(args, "-cp", classPath, "../cmd/bench/RunPipeline.java", bed.Walrock.File, "execution.checkpointing.interval=2s")...)
+	process, err := runner.Start(bed.Walrock.File, "execution.checkpointing.interval=2s")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if flink.Kill(); t.Failed() {
-			output := flink.Output()
+		if process.Kill(); t.Failed() {
+			output := process.Output()
 			t.Logf("Flink's output ends:\n%s", output[max(0, len(output)-6000):])
 		}
 	})
-	return flink
+	return process
 }
 
 func writeFlinkTables(t *testing.T, bed *testbed.Bed, seed uint64) (stop func() int) {
@@ -106,16 +107,16 @@ func TestRealFlink(t *testing.T) {
 	for table, query := range queries {
 		bed.Compare(table, query)
 	}
-	await := func(flink *proc.Process, check func(context.Context) error) {
+	await := func(peer *proc.Process, check func(context.Context) error) {
 		t.Helper()
-		if err := testbed.Await(t.Context(), bed.Patience, flink, check); err != nil {
+		if err := testbed.Await(t.Context(), bed.Patience, peer, check); err != nil {
 			t.Fatal(err)
 		}
 	}
 	// Flink moves the slot only once its snapshot is done and it is streaming.
-	awaitSlotMoving := func(flink *proc.Process) {
+	awaitSlotMoving := func(peer *proc.Process) {
 		var first string
-		await(flink, func(ctx context.Context) error {
+		await(peer, func(ctx context.Context) error {
 			var now string
 			err := bed.Session("main").QueryRow(ctx, "SELECT confirmed_flush_lsn::text FROM pg_replication_slots WHERE slot_name = $1", bed.Slot).Scan(&now)
 			if first = cmp.Or(first, now); err == nil && now == first {
@@ -126,11 +127,11 @@ func TestRealFlink(t *testing.T) {
 	}
 
 	stop := writeFlinkTables(t, bed, 1)
-	flink := startFlink(t, bed)
-	awaitSlotMoving(flink)
+	peer := startFlink(t, bed)
+	awaitSlotMoving(peer)
 	// Until its fourth checkpoint or so, Flink acknowledges changes that it has not loaded, and a kill would lose them.
 	time.Sleep(15 * time.Second)
-	flink.Kill()
+	peer.Kill()
 	byFlink := map[string]int64{}
 	for table := range queries {
 		byFlink[table] = bed.Loaded(table)
@@ -155,11 +156,11 @@ func TestRealFlink(t *testing.T) {
 	t.Logf("walrock's output:\n%s", walrock.Output())
 
 	bed.Configure("source: {scan.startup.mode: committed-offset}")
-	flink = startFlink(t, bed)
-	awaitSlotMoving(flink)
+	peer = startFlink(t, bed)
+	awaitSlotMoving(peer)
 	t.Logf("%d transactions ran on the way back", stop())
 	for table, query := range queries {
-		await(flink, func(ctx context.Context) error {
+		await(peer, func(ctx context.Context) error {
 			rows, err := compare.Equal(ctx, bed.Session("compare"), bed.Sink.Admin, compare.Pair{Query: query, Database: bed.SinkDatabase, Table: table})
 			if err == nil {
 				t.Logf("%s: %d rows are equal under Flink again", table, rows)
@@ -168,7 +169,7 @@ func TestRealFlink(t *testing.T) {
 		})
 	}
 
-	flink.Kill()
+	peer.Kill()
 	bed.Exec("SELECT put(7000, 1), take(5000)")
 	bed.Start()
 	bed.Logs("every table is copied again")

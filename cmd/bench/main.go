@@ -93,7 +93,7 @@ func run(ctx context.Context, s settings) error {
 	s.dir = dir
 	replicators := []contender{walrock(s)}
 	if s.classPath != "" {
-		peer, err := flink(ctx, s.classPath, dir)
+		peer, err := flinkCDC(ctx, s.classPath, dir)
 		if err != nil {
 			return err
 		}

@@ -2,22 +2,16 @@ package main
 
 import (
 	"context"
-	_ "embed"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"syscall"
 
 	"walrock/internal/testbed"
+	"walrock/internal/testbed/flink"
 	"walrock/internal/testbed/proc"
 )
-
-//go:embed RunPipeline.java
-var flinkLauncher []byte
 
 const commonSettings = "sink: {sink.buffer-flush.interval-ms: 1000}\npipeline: {parallelism: null}"
 
@@ -100,24 +94,12 @@ func walrock(s settings) contender {
 	}
 }
 
-// flink compiles the launcher, which runs a pipeline in one JVM with checkpoints.
-func flink(ctx context.Context, classPath, dir string) (contender, error) {
-	source, file := filepath.Join(dir, "RunPipeline.java"), filepath.Join(dir, "flink.yaml")
-	if err := os.WriteFile(source, flinkLauncher, 0o600); err != nil {
+func flinkCDC(ctx context.Context, classPath, dir string) (contender, error) {
+	runner, err := flink.Prepare(ctx, classPath, dir)
+	if err != nil {
 		return contender{}, err
 	}
-	if out, err := exec.CommandContext(ctx, "javac", "-proc:none", "-cp", classPath, "-d", dir, source).CombinedOutput(); err != nil {
-		return contender{}, errors.Join(fmt.Errorf("compile against the -flink class path: %w", err), errors.New(string(out)))
-	}
-	args := []string{"-Xmx1g", "-XX:+UseParallelGC", "-Djava.io.tmpdir=" + dir, "--add-opens=java.sql/java.sql=ALL-UNNAMED"}
-	for opened := range strings.FieldsSeq(`java.lang java.lang.reflect java.net java.io java.nio sun.nio.ch java.text java.time
-		java.util java.util.concurrent java.util.concurrent.atomic java.util.concurrent.locks`) {
-		args = append(args, "--add-opens=java.base/"+opened+"=ALL-UNNAMED")
-	}
-	args = append(args, "-cp", dir+string(os.PathListSeparator)+classPath, "RunPipeline", file, "pipeline.object-reuse=true")
-	// Or Flink loads a connector's bundled libraries a second time, and their types do not match.
-	args = append(args, "classloader.resolve-order=parent-first")
-
+	file := filepath.Join(dir, "flink.yaml")
 	start := func(_ context.Context, t *trial) (reader, error) {
 		mode := fmt.Sprintf("pipeline: {parallelism: %d}", runtime.NumCPU())
 		if t.work.backlog != "" {
@@ -126,7 +108,7 @@ func flink(ctx context.Context, classPath, dir string) (contender, error) {
 		if err := t.writeFile(file, flinkTuning, mode); err != nil {
 			return nil, err
 		}
-		return launch(t, false, func() (*proc.Process, error) { return proc.Start("java", args...) })
+		return launch(t, false, func() (*proc.Process, error) { return runner.Start(file, "pipeline.object-reuse=true") })
 	}
 	return contender{name: "Flink CDC", prime: createSlot, start: start, slowStart: true}, nil
 }

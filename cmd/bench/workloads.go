@@ -49,8 +49,8 @@ var (
 	copyDrains   = []contender{{name: "COPY drain", start: drainCopy}}
 	streamDrains = []contender{
 		{name: "pgoutput drain", prime: createSlot, start: drainStream},
-		{name: "SQL function drain", prime: createSlot, start: drainFunction("NULL")},
-		{name: "in pieces", prime: createSlot, start: drainFunction("200000")},
+		{name: "SQL function", prime: createSlot, start: drainFunction("NULL")},
+		{name: "SQL function in pieces", prime: createSlot, start: drainFunction("200000")}, // about 60 MB of the main table's inserts
 	}
 )
 
