@@ -20,7 +20,7 @@ const waveLength = 3200 * time.Millisecond
 // Rows up to 1000 are in the first wave, and those from 2200 to 2400 in the second.
 func stopBetweenWaves(t *testing.T, server *pgtest.Options) (*testbed.Bed, *testbed.HeldLoad) {
 	bed := testbed.New(t, testbed.Options{Server: server, Simulator: &starsim.Options{}})
-	bed.Configure("pipeline: {parallelism: 1, walrock.memory: 32MiB}")
+	bed.Configure("pipeline: {parallelism: 1, walrock.memory: 32MiB}\nsink: {sink.io.thread-count: 1}") // so a copy has only two loads
 	// With a row to a page, few rows make two ranges. The large ones fill two loads, so that
 	// the first range cannot end while they are held.
 	bed.Exec(`CREATE TABLE t (id int PRIMARY KEY, n int, pad text, body text) WITH (fillfactor = 10, autovacuum_enabled = off);

@@ -160,7 +160,7 @@ func (w *worker) wave(ctx context.Context, flows []*state.Flow) error {
 		mu.Lock()
 		defer mu.Unlock()
 		c := &copier{worker: w, jobs: jobs, binder: mapping.NewBinder(w.record.Target, w.record.Flink), shipment: w.newShipment(ctx, w.copyBody, &w.counters.copied)}
-		if !w.keepsBodies {
+		if !w.keepsBodies && cap(w.spareLoads) > 0 {
 			c.shipment.spare = w.spareLoads
 		}
 		shipments = append(shipments, c.shipment)
