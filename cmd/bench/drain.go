@@ -35,6 +35,18 @@ func newDrain(ctx context.Context) *drain {
 	return d
 }
 
+// connect starts a worker on a connection of its own.
+func (d *drain) connect(ctx context.Context, url string, work func(*pgconn.PgConn) error) {
+	d.workers.Go(func() error {
+		conn, err := pgconn.Connect(d.ctx, url)
+		if err != nil {
+			return err
+		}
+		defer conn.Close(ctx)
+		return work(conn)
+	})
+}
+
 func ownCPU() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // Cannot fail with these arguments.
@@ -70,12 +82,7 @@ func drainCopy(ctx context.Context, t *trial) (reader, error) {
 	}
 	d := newDrain(ctx)
 	for worker := range workers {
-		d.workers.Go(func() error {
-			conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database))
-			if err != nil {
-				return err
-			}
-			defer conn.Close(ctx)
+		d.connect(ctx, t.site.Postgres.URL(t.site.Database), func(conn *pgconn.PgConn) error {
 			for i := worker; i < len(statements); i += workers {
 				tag, err := conn.CopyTo(d.ctx, io.Discard, statements[i])
 				if err != nil {
@@ -92,12 +99,7 @@ func drainCopy(ctx context.Context, t *trial) (reader, error) {
 // drainStream is the usual client of pgoutput: it takes each message as soon as it comes.
 func drainStream(ctx context.Context, t *trial) (reader, error) {
 	d := newDrain(ctx)
-	d.workers.Go(func() error {
-		conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database)+"&replication=database")
-		if err != nil {
-			return err
-		}
-		defer conn.Close(ctx)
+	d.connect(ctx, t.site.Postgres.URL(t.site.Database)+"&replication=database", func(conn *pgconn.PgConn) (err error) {
 		defer context.AfterFunc(d.ctx, func() { conn.Conn().Close() })()
 		wire := conn.Frontend()
 		wire.Send(&pgproto3.Query{String: t.site.Expand("START_REPLICATION SLOT ${slot} LOGICAL 0/0 (proto_version '1', publication_names 'flink_pub')")})
@@ -114,12 +116,7 @@ func drainStream(ctx context.Context, t *trial) (reader, error) {
 func drainFunction(most string) func(context.Context, *trial) (reader, error) {
 	return func(ctx context.Context, t *trial) (reader, error) {
 		d := newDrain(ctx)
-		d.workers.Go(func() error {
-			conn, err := pgconn.Connect(d.ctx, t.site.Postgres.URL(t.site.Database)+"&work_mem=128MB")
-			if err != nil {
-				return err
-			}
-			defer conn.Close(ctx)
+		d.connect(ctx, t.site.Postgres.URL(t.site.Database)+"&work_mem=128MB", func(conn *pgconn.PgConn) (err error) {
 			for err == nil && d.rows.Load() < int64(t.work.rows) {
 				_, err = conn.CopyTo(d.ctx, d, t.site.Expand(`COPY (SELECT data FROM pg_logical_slot_get_binary_changes('${slot}', NULL, `+most+`,
 					'proto_version', '1', 'publication_names', 'flink_pub')) TO STDOUT (FORMAT binary)`))

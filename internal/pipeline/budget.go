@@ -29,7 +29,7 @@ func newBudget(cfg *config.Config) budget {
 		queues:      lane.Limits{Memory: memory / 4, Full: transaction * 7 / 8, Transaction: transaction},
 		batches:     memory / 4,
 		batchBody:   transaction * 3 / 2,
-		copyBody:    min(max(memory/2/int64(2*workers), 1<<20), largestBody),
+		copyBody:    min(max(memory/2/int64(ownLoads*workers), 1<<20), largestBody),
 		copyWorkers: workers,
 		batchLoads:  8,
 	}

@@ -54,7 +54,8 @@ type session struct {
 
 	// Tables that have just been created are in no hurry, and may be a thousand.
 	oldTables, newTables descriptions
-	moments, flushes     shared[struct{}, struct{}, postgres.Moment]
+	moments              shared[struct{}, struct{}, postgres.Moment]
+	flushes              shared[struct{}, struct{}, change.LSN]
 	writers              shared[struct{}, []uint32, *postgres.Writers]
 
 	// fail ends the session, and stopping is closed when it is to end in good order.

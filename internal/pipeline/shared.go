@@ -76,19 +76,9 @@ func (s *session) now(ctx context.Context) (postgres.Moment, error) {
 	return s.moments.ask(struct{}{}, struct{}{}, func([]struct{}) (postgres.Moment, error) { return s.source.Now(ctx) })
 }
 
-// flushedNow is the present position of the WAL, once that is on disk. After an error it is zero.
+// flushedNow is the source's FlushedNow.
 func (s *session) flushedNow(ctx context.Context) (change.LSN, error) {
-	now, err := s.flushes.ask(struct{}{}, struct{}{}, func([]struct{}) (postgres.Moment, error) {
-		now, err := s.now(ctx)
-		if err == nil {
-			err = s.source.AwaitFlush(ctx, now)
-		}
-		return now, err
-	})
-	if err != nil {
-		return 0, err
-	}
-	return now.Position, nil
+	return s.flushes.ask(struct{}{}, struct{}{}, func([]struct{}) (change.LSN, error) { return s.source.FlushedNow(ctx) })
 }
 
 // writersOf notes who is writing to the tables. Each look at the locks stops all of PostgreSQL's locking for a moment.

@@ -124,16 +124,12 @@ func (s *shipment) note(event loadEvent) error {
 	if event.ended {
 		s.inFlight--
 		s.missedBody = s.missedBody || event.err != nil && !event.freed
-		s.giveBack(s.inFlight + 1) // the body at hand needs a load too
+		needed := s.inFlight + 1 // the body at hand needs a load too
+		for ; s.borrowed > max(0, needed-ownLoads); s.borrowed-- {
+			<-s.spare
+		}
 	}
 	return event.err
-}
-
-// giveBack returns the spare loads that it does not take to have so many in flight.
-func (s *shipment) giveBack(loads int) {
-	for ; s.borrowed > max(0, loads-ownLoads); s.borrowed-- {
-		<-s.spare
-	}
 }
 
 // end sends the rest unless there is an error, and in any case settles the loads in flight.

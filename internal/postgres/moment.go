@@ -133,11 +133,23 @@ func (s *Source) AwaitDurable(ctx context.Context, m Moment) error {
 	if s.flushes.covers(m) {
 		return nil
 	}
-	return s.AwaitFlush(ctx, m)
+	return s.awaitFlush(ctx, m)
 }
 
-// AwaitFlush returns once the WAL is on disk up to m's position, so that the stream will get there.
-func (s *Source) AwaitFlush(ctx context.Context, m Moment) error {
+// FlushedNow is the present position of the WAL, once that is on disk, so that the stream will get there. After an error it is zero.
+func (s *Source) FlushedNow(ctx context.Context) (change.LSN, error) {
+	now, err := s.Now(ctx)
+	if err == nil {
+		err = s.awaitFlush(ctx, now)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return now.Position, nil
+}
+
+// awaitFlush returns once the WAL is on disk up to m's position.
+func (s *Source) awaitFlush(ctx context.Context, m Moment) error {
 	for pause := time.Millisecond; !m.flushed; pause = min(2*pause, 32*time.Millisecond) {
 		err := s.queryRow(ctx, `SELECT pg_current_wal_flush_lsn() >= $1::text::pg_lsn`, []any{m.Position.String()}, &m.flushed)
 		if err == nil && !m.flushed {

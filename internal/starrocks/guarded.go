@@ -25,11 +25,11 @@ const (
 var errLabelNotTaken = errors.New("StarRocks has not taken the label, as when a proxy buffers the request")
 
 // loadGuarded loads in one request if that opens the transaction before the body, and otherwise in steps.
-func (c *Client) loadGuarded(ctx context.Context, load Load, headers string, body payload) error {
+func (c *Client) loadGuarded(ctx context.Context, load Load, headers string) error {
 	nameable := fitsHeaders(load.Table)
 	since := c.inStepsSince.Load()
 	if since == nil || time.Since(*since) > stepsPeriod || !nameable {
-		err := c.loadAtOnce(ctx, load, headers, body, func() error { return c.proceedIfOpen(ctx, load) })
+		err := c.loadAtOnce(ctx, load, headers, func() error { return c.proceedIfOpen(ctx, load) })
 		if !errors.Is(err, errLabelNotTaken) {
 			return err
 		}
@@ -38,7 +38,7 @@ func (c *Client) loadGuarded(ctx context.Context, load Load, headers string, bod
 		}
 		c.inStepsSince.Store(new(time.Now()))
 	}
-	err := c.loadInSteps(ctx, load, headers, body)
+	err := c.loadInSteps(ctx, load, headers)
 	if err != nil {
 		c.inStepsSince.Store(nil) // the proxy may only have been slow, and may spread steps over back ends
 	}
@@ -69,7 +69,7 @@ func fitsHeaders(table change.TableName) bool {
 
 // loadInSteps uses StarRocks' transaction interface. Once begun it fails only as InDoubt: a
 // request that is held up would join any later transaction with the same label.
-func (c *Client) loadInSteps(ctx context.Context, load Load, headers string, body payload) error {
+func (c *Client) loadInSteps(ctx context.Context, load Load, headers string) error {
 	headers = "db: " + load.Table.Schema + "\r\ntable: " + load.Table.Name + "\r\n" + headers
 	step := func(name string, patience time.Duration) (answer, error) {
 		_, a, err := c.http.follow(ctx, request{
@@ -88,7 +88,7 @@ func (c *Client) loadInSteps(ctx context.Context, load Load, headers string, bod
 		return loadFailure(a, false)
 	}
 
-	a, sent, err := c.send(ctx, c.loadRequest(apiPath("transaction", "load"), headers, size(body.pieces)), body, load.proceed)
+	a, sent, err := c.send(ctx, c.loadRequest(apiPath("transaction", "load"), headers, size(load.Body)), load, load.proceed)
 	if err == nil && (!sent || !a.ok()) {
 		err = loadFailure(a, sent)
 	}

@@ -39,12 +39,6 @@ type Load struct {
 	Sent func()
 }
 
-// A payload is a load's body as it goes out.
-type payload struct {
-	pieces [][]byte
-	sent   func()
-}
-
 func (l Load) proceed() error {
 	if err := l.Proceed(); err != nil {
 		return &Error{Class: Interrupted, Cause: err.Error(), err: err}
@@ -61,25 +55,26 @@ func (c *Client) Load(ctx context.Context, load Load) error {
 	}
 	pieces, free, err := c.options.Compression.compress(load.Body)
 	defer free()
-	body := payload{pieces, func() {
-		if free(); load.Sent != nil {
-			load.Sent()
+	sent := load.Sent
+	load.Body, load.Sent = pieces, func() {
+		if free(); sent != nil {
+			sent()
 		}
-	}}
+	}
 	switch {
 	case err != nil:
 		err = withOutcome(err, Refused)
 	case load.Proceed != nil:
-		err = c.loadGuarded(ctx, load, headers, body)
+		err = c.loadGuarded(ctx, load, headers)
 	default:
-		err = c.loadAtOnce(ctx, load, headers, body, func() error { return nil })
+		err = c.loadAtOnce(ctx, load, headers, func() error { return nil })
 	}
 	return c.explain("load", load.Table, err)
 }
 
 // loadAtOnce is a plain Stream Load: one request begins it, carries its rows and commits it.
-func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, body payload, proceed func() error) error {
-	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(body.pieces)), body, proceed)
+func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, proceed func() error) error {
+	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(load.Body)), load, proceed)
 	switch {
 	case err == nil:
 		return c.judge(ctx, load, a, sent)
@@ -157,7 +152,7 @@ func isASCII(text string) bool {
 const fixAllColumns = "rename columns, or give the table exactly the columns that are loaded"
 
 // send runs the exchange. sent reports whether any of the body may have gone out.
-func (c *Client) send(ctx context.Context, r request, body payload, proceed func() error) (a answer, sent bool, err error) {
+func (c *Client) send(ctx context.Context, r request, load Load, proceed func() error) (a answer, sent bool, err error) {
 	w, a, err := c.http.follow(ctx, r)
 	if err != nil || w == nil {
 		return a, false, err
@@ -166,14 +161,14 @@ func (c *Client) send(ctx context.Context, r request, body payload, proceed func
 		w.discard()
 		return a, false, err
 	}
-	if err := w.write(body.pieces, c.options.RequestTimeout); err != nil {
+	if err := w.write(load.Body, c.options.RequestTimeout); err != nil {
 		defer w.discard()
 		if a, unanswered := w.read(100*time.Millisecond, false); unanswered == nil { // it may have said why it hung up
 			return a, true, nil
 		}
 		return a, true, networkError(ctx, w.address, err)
 	}
-	body.sent()
+	load.Sent()
 	if a, err = w.read(c.commitPatience(), false); err != nil {
 		w.discard()
 		return a, true, networkError(ctx, w.address, err)

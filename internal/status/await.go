@@ -35,11 +35,7 @@ type Goal struct {
 
 // Now is a position past all that is committed, and which the stream will reach.
 func (p *Pipeline) Now(ctx context.Context) (change.LSN, error) {
-	now, err := p.Source.Now(ctx)
-	if err != nil {
-		return 0, err
-	}
-	return now.Position, p.Source.AwaitFlush(ctx, now)
+	return p.Source.FlushedNow(ctx)
 }
 
 // Await returns once each chosen table has met the goal or is stopped, and leaves the looks as they last were.
