@@ -17,6 +17,7 @@ var tortureFaults = map[string]func(*torture){
 	"walrock killed mid-copy":  func(r *torture) { r.inCopy(func() { r.restartWalrock(r.Kill) }) },
 	"walrock killed mid-load":  (*torture).killMidLoad,
 	"walrock terminated":       func(r *torture) { r.restartWalrock(r.Stop) },
+	"walrock far behind":       (*torture).fallBehind,
 	"walrock frozen":           (*torture).freeze,
 	"walrock frozen mid-copy":  func(r *torture) { r.inCopy(r.freeze) },
 	"walrock frozen, replaced": (*torture).replaceFrozen,
@@ -80,6 +81,23 @@ func (r *torture) restartWalrock(end func()) {
 		r.pause(300 * time.Millisecond)
 		r.Start()
 	})
+}
+
+// fallBehind leaves a backlog that is read by SQL, in pieces that cut across the writers' transactions and a migration.
+func (r *torture) fallBehind() {
+	r.restartWalrock(func() {
+		anyOf(r.random, r.Kill, r.Stop)()
+		r.migrate()
+		for range 3 {
+			r.pause(300 * time.Millisecond)
+			r.Exec("SELECT pg_switch_wal();")
+		}
+		r.Exec("CHECKPOINT;")
+		shrinkMeanTransaction(r.Bed)
+	})
+	if r.Postgres.Major >= shortcutSince {
+		r.Logs(shortcutTaken)
+	}
 }
 
 func (r *torture) freeze() {

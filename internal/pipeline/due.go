@@ -12,8 +12,8 @@ const never = time.Duration(math.MaxInt64)
 type timing struct {
 	lastLoad time.Time
 	overdue  bool // a wave has held the changes
-	// lastFull means that the last batch was full. The queue last grew at grewAt, to lastWeight.
-	lastFull   bool
+	// inBurst means that the last batch was full, or an earlier one of this backlog. The queue last grew at grewAt, to lastWeight.
+	inBurst    bool
 	lastWeight int64
 	grewAt     time.Time
 }
@@ -27,10 +27,11 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 		w.mu.Lock()
 		ready, full, weight, position := w.queue.Ready(), w.queue.Full(), w.queue.Weight(), w.queue.Position()
 		hurried := full || w.overdue || w.pressed && w.queue.Worthwhile() || stopping || w.trimmer.most > 0 && position < horizon || position < w.awaited()
+		behind := isFarBehind(w.board.Reached(), w.catalog.Position)
 		w.mu.Unlock()
 		until = w.pace.interval() - time.Since(w.lastLoad)
-		if w.lastFull && ready && !hurried {
-			until = min(until, w.untilBurstEnds(weight))
+		if w.inBurst && ready && !hurried {
+			until = min(until, w.untilBurstEnds(weight, behind))
 		}
 		switch {
 		case !ready:
@@ -49,14 +50,15 @@ func (w *worker) loadDue(ctx context.Context, stopping bool) (until time.Duratio
 		if err := w.loadBatch(ctx); err != nil {
 			return 0, err
 		}
-		w.lastFull, w.overdue = full, false
+		w.inBurst, w.overdue = full || w.inBurst && behind, false
 	}
 }
 
 // untilBurstEnds lets the tail of a burst go as soon as the queue has stopped growing. It would be no larger for waiting.
-func (t *timing) untilBurstEnds(weight int64) time.Duration {
+// While the stream is far behind, a pause is no end.
+func (t *timing) untilBurstEnds(weight int64, behind bool) time.Duration {
 	const quiet = 40 * time.Millisecond
-	if weight != t.lastWeight {
+	if behind || weight != t.lastWeight {
 		t.lastWeight, t.grewAt = weight, time.Now()
 	}
 	return quiet - time.Since(t.grewAt)

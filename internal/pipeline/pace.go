@@ -46,11 +46,13 @@ func newPace(interval time.Duration) *pace {
 // limit is the limit on the loads of so many lanes, for a stream that has reached a position when the WAL had lately got to another.
 func (p *pace) limit(lanes int, reached, written change.LSN) *rate.Limiter {
 	p.loads.SetBurst(max(burstLoads, lanes))
-	if written > reached+backlogWAL {
+	if isFarBehind(reached, written) {
 		return p.backlogLoads
 	}
 	return p.loads
 }
+
+func isFarBehind(reached, written change.LSN) bool { return written > reached+backlogWAL }
 
 // interval is the time from one load of a lane to its next.
 func (p *pace) interval() time.Duration {

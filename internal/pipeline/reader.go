@@ -7,11 +7,39 @@ import (
 
 	"walrock/internal/change"
 	"walrock/internal/plan"
+	"walrock/internal/postgres"
 )
 
 const reportInterval = time.Second
 
 var errDiverged = errors.New("the stream is of another history")
+
+// startStream takes the slot, with a shortcut through its backlog if one is worth it.
+func (s *session) startStream(ctx context.Context, replication *postgres.Replication) (err error) {
+	var shortcut postgres.Shortcut
+	if !s.noShortcut {
+		if shortcut, err = s.source.PlanShortcut(ctx, s.cfg.Source.MaxBlockedWAL, s.cfg.Pipeline.TempDir); err != nil {
+			return err
+		}
+	}
+	if s.stream, err = replication.Start(ctx, shortcut); err != nil {
+		s.noteShortcutEnd(err)
+	} else if shortcut.Until != 0 {
+		s.log.Info("reading a backlog of small transactions by SQL", "until", shortcut.Until)
+	}
+	return err
+}
+
+// noteShortcutEnd reports whether the error is the end of a shortcut, and if so has the session make way for one without.
+func (s *session) noteShortcutEnd(err error) bool {
+	if !errors.Is(err, postgres.ErrShortcutEnded) {
+		return false
+	}
+	s.log.Info("streaming the rest of the backlog", "reason", err.Error())
+	s.shortcutEnded = true
+	s.makeWay.send()
+	return true
+}
 
 // read deals the stream out to the queues, and waits while they are full.
 func (s *session) read(ctx context.Context) error {
@@ -40,6 +68,9 @@ func (s *session) read(ctx context.Context) error {
 		}
 		if err == nil {
 			err = s.stream.Receive()
+		}
+		if ctx.Err() == nil && s.noteShortcutEnd(err) {
+			return nil
 		}
 		if err != nil {
 			return err

@@ -35,16 +35,20 @@ func Run(ctx context.Context, cfg *config.Config, log *slog.Logger, monitor *Mon
 		return err
 	}
 	defer func() { _ = sink.Close() }()
-	var everStreamed bool
+	var everStreamed, noShortcut bool
 	var told string
 	for failures := 0; ; failures++ {
 		began := time.Now()
 		s := newSession(cfg, log, monitor, sink)
+		s.noShortcut = noShortcut
 		err := s.run(ctx)
 		everStreamed = everStreamed || s.streamed
+		noShortcut = s.shortcutEnded || noShortcut && !s.streamed
 		switch {
 		case ctx.Err() != nil || errors.Is(err, errFinished):
 			return nil
+		case errors.Is(err, postgres.ErrShortcutEnded):
+			continue
 		case needsPerson(err) && (!everStreamed || s.finishing):
 			return err
 		case s.streamed && time.Since(began) > 2*time.Second:

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -64,8 +65,10 @@ type session struct {
 	services, laborers sync.WaitGroup
 	streamed           bool // the stream has started
 	finishing          bool // a snapshot has ended, well or not
+	// After a session whose shortcut has ended early comes one with noShortcut.
+	shortcutEnded, noShortcut bool
 
-	refresh, report, room signal
+	refresh, report, room, makeWay signal
 	// acknowledged is the position that is saved, and so may be reported.
 	acknowledged atomic.Uint64
 
@@ -93,7 +96,7 @@ func newSession(cfg *config.Config, log *slog.Logger, monitor *Monitor, sink *st
 		cfg: cfg, log: log, monitor: monitor, budget: b, sink: sink, pace: newPace(cfg.Sink.FlushInterval),
 		copyTurns: make(scan.Turns, b.copyWorkers), batches: semaphore.NewWeighted(b.batches), readBacks: make(chan struct{}, 2),
 		audits: make(chan struct{}, 3), creations: make(chan struct{}, 8), spareLoads: make(chan struct{}, b.spareLoads), newTables: descriptions{rest: 4},
-		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(),
+		disk: keys.Scratch{Dir: cfg.Pipeline.TempDir}, stopping: make(chan struct{}), refresh: newSignal(), report: newSignal(), room: newSignal(), makeWay: newSignal(),
 		enlisted: map[string]bool{}, workers: map[change.TableName]*worker{}, cataloged: make(chan struct{}),
 	}
 }
@@ -126,6 +129,8 @@ func (s *session) run(stop context.Context) (err error) {
 		case <-ctx.Done():
 		case <-stop.Done():
 			fail(s.drain(ctx))
+		case <-s.makeWay: // in good order, so that no reader of the sink sees changes loaded twice
+			fail(cmp.Or(s.drain(ctx), postgres.ErrShortcutEnded))
 		case <-supervisor.finished:
 			s.finishing = true
 			fail(errors.Join(s.drain(ctx), supervisor.verdict))

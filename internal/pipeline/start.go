@@ -44,7 +44,7 @@ func (s *session) start(ctx context.Context, supervisor *supervisor) error {
 	if err != nil {
 		return err
 	}
-	if s.stream, err = replication.Start(ctx); err != nil {
+	if err := s.startStream(ctx, replication); err != nil {
 		return err
 	}
 	s.serve(ctx, s.keepAlive)

@@ -44,9 +44,7 @@ func (c *copyOut) run(ctx context.Context, pg *pgconn.PgConn, sql string) error 
 		err = ctx.Err()
 	}
 	if err != nil || in.next < len(in.buffer) {
-		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
-		defer cancel()
-		_ = pg.Close(closing) // it is closed even if it fails
+		hangUp(pg)
 	}
 	return err
 }

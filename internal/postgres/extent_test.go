@@ -54,13 +54,15 @@ func TestMeasureOnlyTablesThatAreAsDescribed(t *testing.T) {
 	}
 }
 
+// openSource opens a database whose slot and publication, if it has them, bear its name.
 func openSource(t *testing.T, db *pgtest.DB) *Source {
 	t.Helper()
 	config, err := pgx.ParseConfig(db.URL())
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, err := Open(t.Context(), Options{Host: config.Host, Port: int(config.Port), User: config.User, Password: config.Password, Database: config.Database})
+	source, err := Open(t.Context(), Options{Host: config.Host, Port: int(config.Port), User: config.User, Password: config.Password, Database: config.Database,
+		Slot: db.Name, Publication: db.Name})
 	if err != nil {
 		t.Fatal(err)
 	}

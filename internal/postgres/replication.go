@@ -70,11 +70,7 @@ func (s *Source) Cluster(ctx context.Context) (Cluster, error) {
 }
 
 // Close ends the connection, unless Start has taken it over.
-func (r *Replication) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
-	defer cancel()
-	_ = r.conn.Close(ctx) // the server ends the session either way
-}
+func (r *Replication) Close() { hangUp(r.conn) }
 
 func (r *Replication) command(ctx context.Context, command string, columns int) ([][]byte, error) {
 	results, err := r.conn.Exec(ctx, command).ReadAll()
@@ -140,8 +136,8 @@ func (r *Replication) fitBuffer(ctx context.Context) error {
 }
 
 // Start takes the slot and streams from its confirmed position. It returns
-// ErrSlotActive if the slot is held.
-func (r *Replication) Start(ctx context.Context) (*Stream, error) {
+// ErrSlotActive if the slot is held, and ErrShortcutEnded if the shortcut cannot be taken.
+func (r *Replication) Start(ctx context.Context, plan Shortcut) (*Stream, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	o := r.source.options
@@ -161,9 +157,18 @@ func (r *Replication) Start(ctx context.Context) (*Stream, error) {
 		return nil, err
 	}
 	r.conn.Frontend().Send(&pgproto3.Query{String: fmt.Sprintf(
-		"START_REPLICATION SLOT %s LOGICAL 0/0 (proto_version '1', publication_names %s)", Quote(o.Slot), literal(Quote(o.Publication)))})
+		"START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names %s)", Quote(o.Slot), plan.Until, literal(Quote(o.Publication)))})
 	if err := r.conn.Frontend().Flush(); err != nil {
 		return nil, err
 	}
-	return newStream(ctx, r.conn, r.socket)
+	s, err := newStream(ctx, r.conn, r.socket)
+	if err != nil || plan.Until == 0 {
+		return s, err
+	}
+	if s.shortcut, err = r.source.takeShortcut(ctx, plan, s.PID); err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.onShortcut = true
+	return s, nil
 }

@@ -50,10 +50,12 @@ func (s *Source) DropSibling(ctx context.Context, sibling Sibling) error {
 	return s.dropSlot(ctx, sibling.Name)
 }
 
-// Readers names the database's pgoutput slots. PostgreSQL does not say which publication each reads.
+// Readers names the database's pgoutput slots, but for the copies that shortcuts read. PostgreSQL does not say which publication each reads.
 func (s *Source) Readers(ctx context.Context) (slots []string, err error) {
 	var name string
-	err = eachRow(ctx, s.control, `SELECT slot_name::text FROM pg_replication_slots WHERE database = current_database() AND plugin = 'pgoutput' ORDER BY 1`,
-		nil, []any{&name}, func() { slots = append(slots, name) })
+	err = eachRow(ctx, s.control, `
+		SELECT slot_name::text FROM pg_replication_slots
+		WHERE database = current_database() AND plugin = 'pgoutput' AND NOT (temporary AND slot_name::text ~ ('^' || $1)) ORDER BY 1`,
+		[]any{copyPrefix}, []any{&name}, func() { slots = append(slots, name) })
 	return slots, s.explain(err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"walrock/internal/change"
@@ -172,6 +173,13 @@ func (s *Source) probe(ctx context.Context, config *pgx.ConnConfig) error {
 		}
 	}
 	return nil
+}
+
+// hangUp ends a connection, in whatever state it is.
+func hangUp(conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	_ = conn.Close(ctx) // the server ends the session either way
 }
 
 // queryRow runs a small query for one row.

@@ -29,6 +29,10 @@ type Stream struct {
 	inbox   inbox
 	decoder decoder
 	writing sync.Mutex
+
+	// While onShortcut, what the walsender has sent waits in the inbox and the socket.
+	shortcut   *shortcut
+	onShortcut bool
 }
 
 // newStream takes the socket over once START_REPLICATION has been sent.
@@ -58,7 +62,15 @@ func newStream(ctx context.Context, pg *pgconn.PgConn, socket *bulkSocket) (*Str
 
 // Receive waits for more bytes. What Dispatch handed out before is no longer valid.
 // It has no time limit, since a busy walsender can be silent for long. A dead link shows in Holder.
+// After ErrShortcutEnded, Report still works.
 func (s *Stream) Receive() error {
+	if s.onShortcut {
+		if err := s.shortcut.receive(); !errors.Is(err, errCaughtUp) {
+			return err
+		}
+		s.onShortcut = false
+		return nil
+	}
 	time.Sleep(s.pacer.next(time.Now().UnixMicro()))
 	if err := s.inbox.fill(s.conn); err != nil {
 		return fmt.Errorf("the replication connection broke: %w", err)
@@ -68,6 +80,9 @@ func (s *Stream) Receive() error {
 
 // Dispatch hands every whole message that has arrived to h. It does no I/O.
 func (s *Stream) Dispatch(h Handler) error {
+	if s.onShortcut {
+		return s.shortcut.dispatch(&s.decoder, h)
+	}
 	const dataHeader = 25 // 'w', two positions and a time
 	for {
 		kind, body, ok := s.inbox.message()
@@ -132,4 +147,7 @@ func (s *Stream) Close() {
 	// Saying goodbye only keeps an error out of the server's log.
 	_ = s.write([]byte{'X', 0, 0, 0, 4})
 	_ = s.conn.Close()
+	if s.shortcut != nil {
+		s.shortcut.close()
+	}
 }

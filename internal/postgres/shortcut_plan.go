@@ -1,0 +1,85 @@
+package postgres
+
+import (
+	"context"
+
+	"walrock/internal/change"
+)
+
+// Sizes of WAL.
+const (
+	// A piece takes PostgreSQL about a third of a second.
+	shortcutPiece = 16 << 20
+	// shortestShortcut is the least that repays a connection and a slot.
+	shortestShortcut = 2 * shortcutPiece
+	// smallTransaction is the mean size up to which a walsender's writes for each begin and commit are much of its work.
+	smallTransaction = 4 << 10
+	// Each piece is decoded from the slot's restart point, and past mostDecodedAgain that costs more than SQL saves.
+	// An open transaction holds that point back, so this also keeps a huge one out of a piece.
+	mostDecodedAgain = 256 << 20
+)
+
+// Shortcut is a plan to read the start of the stream by SQL, which spares a walsender's write
+// for each message. The walsender holds the slot all the same. The zero Shortcut is none.
+type Shortcut struct {
+	// Until parts the commits that SQL gives from those that the walsender does. It is the start of
+	// a page, where no record begins, so the two agree on which side each commit lies.
+	Until   change.LSN
+	TempDir string
+
+	piece change.LSN
+}
+
+// PlanShortcut finds whether the slot has a backlog of small transactions, and how much of it to read by SQL.
+// The slot may keep all of that WAL until the end, so it is at most mostWAL bytes.
+func (s *Source) PlanShortcut(ctx context.Context, mostWAL int64, tempDir string) (Shortcut, error) {
+	// Earlier releases can misread the catalog when decoding starts again inside a transaction, and send empty transactions.
+	if s.version < v15 {
+		return Shortcut{}, nil
+	}
+	slot, err := s.Slot(ctx)
+	if err != nil || slot.Retained < shortestShortcut {
+		return Shortcut{}, err
+	}
+	settings, err := s.Settings(ctx)
+	if err != nil {
+		return Shortcut{}, err
+	}
+	b := backlog{slot: slot, settings: settings}
+	err = s.queryRow(ctx, `SELECT (pg_current_wal_flush_lsn() - '0/0')::int8, coalesce(restart_lsn - '0/0', 0)::int8, coalesce(age(catalog_xmin), 0)
+		FROM pg_replication_slots WHERE slot_name = $1`, []any{s.options.Slot}, (*uint64)(&b.flushed), (*uint64)(&b.restart), &b.transactions)
+	if err != nil {
+		return Shortcut{}, err
+	}
+	until := slot.Confirmed + change.LSN(b.worthReading(mostWAL))
+	if until == slot.Confirmed {
+		return Shortcut{}, nil
+	}
+	return Shortcut{Until: until - until%s.walPageSize, TempDir: tempDir, piece: shortcutPiece}, nil
+}
+
+// backlog is what lies between a slot and the end of the WAL.
+type backlog struct {
+	slot             Slot
+	settings         Settings
+	restart, flushed change.LSN
+	// transactions are those of all databases since about the restart point.
+	transactions int64
+}
+
+// worthReading is how many bytes of WAL a Shortcut should cover, or zero.
+func (b backlog) worthReading(mostWAL int64) int64 {
+	size := min(int64(b.flushed)-int64(b.slot.Confirmed), mostWAL)
+	if b.slot.Headroom != nil {
+		size = min(size, *b.slot.Headroom/2)
+	}
+	switch {
+	case size < shortestShortcut,
+		int64(b.flushed-b.restart) > b.transactions*smallTransaction,
+		b.slot.Confirmed-b.restart > mostDecodedAgain,
+		b.settings.FreeSlots < 2, // the last is left for whoever needs one
+		b.settings.StandbysFirst: // a copy of the slot would not wait for them
+		return 0
+	}
+	return size
+}
