@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"walrock/internal/starsim"
 	"walrock/internal/testbed"
@@ -122,7 +121,6 @@ func TestBacklogOutlivesItsReader(t *testing.T) {
 			t.Parallel()
 			bed := stopBeforeBacklog(t)
 			held := holdMidBacklog(bed)
-			time.Sleep(3 * chanceToErr) // to acknowledge what the walsender has passed over
 			end(bed)
 			held.Release()
 			bed.SourceReturns(slotCopies, "0")

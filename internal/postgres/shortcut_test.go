@@ -74,7 +74,7 @@ func switchWAL(t *testing.T, db *pgtest.DB, segments int) {
 
 func planAfterSmallTransactions(t *testing.T, db *pgtest.DB) Shortcut {
 	switchWAL(t, db, 3)
-	db.Exec(t, strings.Repeat(`BEGIN; SELECT txid_current(); COMMIT;`, 15_000))
+	db.Exec(t, strings.Repeat(`BEGIN; SELECT txid_current(); COMMIT;`, 15_000)+`INSERT INTO t DEFAULT VALUES`)
 	plan, err := openSource(t, db).PlanShortcut(t.Context(), 1<<30, "")
 	must(t, err)
 	return plan
