@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"walrock/internal/testbed"
@@ -45,6 +46,10 @@ func (t *trial) await(ctx context.Context, r reader, rows int) (testbed.Loads, e
 }
 
 func throughput(ctx context.Context, t *trial) (sample, error) {
+	sourceBefore, err := t.sourceCPU(ctx)
+	if err != nil {
+		return nil, err
+	}
 	began := time.Now()
 	return t.running(ctx, func(r reader) (sample, error) {
 		timedRows, cpuBefore := float64(t.work.rows), time.Duration(0)
@@ -70,21 +75,29 @@ func throughput(ctx context.Context, t *trial) (sample, error) {
 			return nil, fmt.Errorf("%d rows arrived for %d, and a repeat could hide a loss", loads.Rows, t.work.rows)
 		}
 		result, err := t.rates(r, loads, timedRows, elapsed, cpuBefore)
-		if err == nil && t.work.backlog != "" && loads.Count > 0 && !t.slowStart {
-			result[senderShare], err = t.senderShare(ctx, elapsed)
+		if err != nil || loads.Count == 0 { // A drain's sessions are ending just now, and could be missed.
+			return result, err
 		}
+		source, err := t.sourceCPU(ctx)
+		result[sourceCPUPerRow] = (source - sourceBefore).Seconds() * 1e6 / float64(t.work.rows)
 		return result, err
 	})
 }
 
-// senderShare is how busy the slot's walsender has been. Near 100, PostgreSQL is the limit.
-func (t *trial) senderShare(ctx context.Context, elapsed time.Duration) (percent float64, err error) {
-	var pid int
-	if err := t.source.QueryRow(ctx, "SELECT active_pid FROM pg_replication_slots WHERE slot_name = $1", t.site.Slot).Scan(&pid); err != nil {
+// sourceCPU is what PostgreSQL's processes have taken so far, with those that have ended.
+func (t *trial) sourceCPU(ctx context.Context) (time.Duration, error) {
+	rows, _ := t.source.Query(ctx, "SELECT pid FROM pg_stat_activity")
+	pids, err := pgx.CollectRows(rows, pgx.RowTo[int])
+	if err != nil {
 		return 0, err
 	}
-	usage, err := proc.UsageOf(pid)
-	return 100 * usage.CPU.Seconds() / elapsed.Seconds(), err
+	var total time.Duration
+	for _, pid := range pids {
+		usage, _ := proc.UsageOf(pid) // If it has just ended, it is counted below.
+		total += usage.CPU
+	}
+	server, err := proc.UsageOf(t.site.Postgres.Pid())
+	return total + server.EndedChildrenCPU, err
 }
 
 func (t *trial) rates(r reader, loads testbed.Loads, rows float64, elapsed, cpuBefore time.Duration) (sample, error) {

@@ -13,7 +13,7 @@ type metric string
 const (
 	rowsPerSecond      metric = "rows a second"
 	cpuPerRow          metric = "CPU a row, µs"
-	senderShare        metric = "walsender, % of a core"
+	sourceCPUPerRow    metric = "PostgreSQL's CPU a row, µs"
 	peakMemory         metric = "peak memory, MiB"
 	startTime          metric = "first row, ms"
 	medianDelay        metric = "p50, ms"
@@ -31,7 +31,7 @@ const (
 )
 
 var metrics = []metric{
-	rowsPerSecond, cpuPerRow, senderShare, peakMemory, startTime, medianDelay, tailDelay, writeRate, memory, coreShare, loadCount, bytesPerRow,
+	rowsPerSecond, cpuPerRow, sourceCPUPerRow, peakMemory, startTime, medianDelay, tailDelay, writeRate, memory, coreShare, loadCount, bytesPerRow,
 	megabytesPerSecond, cpuPerByte, copyTime, recopyTime, verifyTime,
 }
 

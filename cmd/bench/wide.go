@@ -69,10 +69,6 @@ const (
 		CREATE SCHEMA hidden;
 		CALL add_orders(1, 100, 100);
 		ALTER TABLE orders SET SCHEMA hidden;`
-	fillEach = `DO $$ BEGIN FOR low IN 0..${rows} / 100 - 1 LOOP
-		EXECUTE format('INSERT INTO t%s SELECT order_id + %s, customer_id, customer, amount, status, paid, weight, token, note, created_at, ship_on, attrs
-			FROM hidden.orders', low % 1000, low * 100);
-		COMMIT; END LOOP; END $$;`
 	partitioned = `ALTER TABLE orders RENAME TO plain;
 		CREATE TABLE orders (LIKE plain INCLUDING ALL) PARTITION BY HASH (order_id);
 		DROP TABLE plain;
@@ -83,6 +79,14 @@ const (
     filter: amount >= 0 AND status <> 'void'`
 )
 
+// fillEach fills the tables of likeOrders in turn, with so many rows in a transaction.
+func fillEach(rows int) string {
+	return fmt.Sprintf(`DO $$ BEGIN FOR low IN 0..${rows} / %d - 1 LOOP
+		EXECUTE format('INSERT INTO t%%s SELECT order_id + %%s, customer_id, customer, amount, status, paid, weight, token, note, created_at, ship_on, attrs
+			FROM hidden.orders WHERE order_id <= %[1]d', low %% 1000, low * %[1]d);
+		COMMIT; END LOOP; END $$;`, rows)
+}
+
 // wide are the shapes and conditions that nothing is tuned to. Compare each with "plain", byte for byte.
 func wide() []workload {
 	all := slices.Concat(
@@ -92,8 +96,8 @@ func wide() []workload {
 		ordersWith(workload{name: "tls", title: "TLS to PostgreSQL", tls: true, overlay: "source: {debezium.database.sslmode: require}"}),
 		ordersWith(workload{name: "far", title: "a source 20 ms away", roundTrip: 20 * time.Millisecond}),
 		ordersWith(workload{name: "slow", title: "a sink that takes 300 ms a load", loadTime: 300 * time.Millisecond}),
-		both(workload{name: "tables", title: "1,000 tables", schema: orders + likeOrders, existing: fillEach}),
-		both(workload{name: "slow-tables", title: "1,000 tables and a sink that takes 300 ms a load", schema: orders + likeOrders, existing: fillEach, loadTime: 300 * time.Millisecond}),
+		both(workload{name: "tables", title: "1,000 tables", schema: orders + likeOrders, existing: fillEach(100)}),
+		both(workload{name: "slow-tables", title: "1,000 tables and a sink that takes 300 ms a load", schema: orders + likeOrders, existing: fillEach(100), loadTime: 300 * time.Millisecond}),
 	)
 	for _, s := range shapes {
 		pair := both(s.workload())
@@ -109,6 +113,10 @@ func wide() []workload {
 			backlog:  inHundreds("UPDATE t SET n = 1 WHERE id BETWEEN low AND high")},
 		workload{name: "hot", title: "Backlog of ${rows} updates to 100 keys", rows: 1_000_000, measure: untilAcknowledged,
 			schema: orders, existing: "CALL add_orders(1, 100, 100);", backlog: inHundreds("UPDATE orders SET customer_id = low")},
+		workload{name: "tens", title: "Backlog of ${rows} inserts, ten a transaction", rows: backlogRows, measure: throughput,
+			schema: orders, backlog: "CALL add_orders(1, ${rows}, 10);"},
+		workload{name: "single-tables", title: "Backlog of ${rows} inserts, one a transaction, over 1,000 tables", rows: 500_000, measure: throughput,
+			schema: orders + likeOrders, backlog: fillEach(1)},
 		workload{name: "huge", title: "Backlog of one transaction of ${rows} inserts", rows: 5_000_000, measure: throughput,
 			schema: orders, backlog: "CALL add_orders(1, ${rows}, ${rows});"},
 		workload{name: "recopy", title: "First copy, resync and verify of ${rows} rows, into a sink that keeps them", rows: 1_000_000, measure: recopy, keepsRows: true,

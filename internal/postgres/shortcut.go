@@ -85,12 +85,16 @@ func (c *shortcut) read(ctx context.Context, out *io.PipeWriter) (err error) {
 	defer c.disconnect()
 	buffer := make([]byte, inboxSize/2)
 	for {
-		at, err := c.position(ctx)
+		restart, at, err := c.position(ctx)
 		if err != nil || at >= c.plan.Until {
 			return err
 		}
+		end, err := c.plan.pieceEnd(restart, at)
+		if err != nil {
+			return err
+		}
 		piece := &keys.Scratch{Dir: c.plan.TempDir}
-		size, err := c.fetch(ctx, min(at+c.plan.piece, c.plan.Until), piece)
+		size, err := c.fetch(ctx, end, piece)
 		if err != nil {
 			piece.Clear()
 			return err
@@ -106,17 +110,13 @@ func (c *shortcut) read(ctx context.Context, out *io.PipeWriter) (err error) {
 	}
 }
 
-// position is how far the copy has been read. It fails if the next piece is not worth asking for.
-func (c *shortcut) position(ctx context.Context) (at change.LSN, err error) {
+// position is where the copy's decoding restarts, and how far it has been read.
+func (c *shortcut) position(ctx context.Context) (restart, at change.LSN, err error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	var restart change.LSN
 	err = c.conn.QueryRow(ctx, `SELECT (confirmed_flush_lsn - '0/0')::int8, (restart_lsn - '0/0')::int8 FROM pg_replication_slots WHERE slot_name = $1`,
 		c.slot).Scan((*uint64)(&at), (*uint64)(&restart))
-	if err == nil && at < c.plan.Until && at-restart > mostDecodedAgain {
-		err = errors.New("each piece would decode too much WAL again, as behind a long transaction")
-	}
-	return at, err
+	return restart, at, err
 }
 
 // fetch writes the transactions that commit before a position, framed as the inbox reads them.

@@ -2,13 +2,14 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"walrock/internal/change"
 )
 
 // Sizes of WAL.
 const (
-	// A piece takes PostgreSQL about a third of a second.
+	// The least piece takes PostgreSQL about a third of a second.
 	shortcutPiece = 16 << 20
 	// shortestShortcut is the least that repays a connection and a slot.
 	shortestShortcut = 2 * shortcutPiece
@@ -28,6 +29,14 @@ type Shortcut struct {
 	TempDir string
 
 	piece change.LSN
+}
+
+// pieceEnd is where the piece that begins at a position ends. Pieces grow with what each must decode again.
+func (p Shortcut) pieceEnd(restart, at change.LSN) (change.LSN, error) {
+	if at-restart > mostDecodedAgain {
+		return 0, errors.New("each piece would decode too much WAL again, as behind a long transaction")
+	}
+	return min(at+min(max((at-restart)/2, p.piece), 4*p.piece), p.Until), nil
 }
 
 // PlanShortcut finds whether the slot has a backlog of small transactions, and how much of it to read by SQL.

@@ -224,7 +224,7 @@ func TestAShortcutGivesUpBehindALongTransaction(t *testing.T) {
 	long, source := db.Conn(t), openSource(t, db)
 	_, err := long.Exec(t.Context(), `BEGIN; INSERT INTO last VALUES (1)`)
 	must(t, err)
-	switchWAL(t, db, mostDecodedAgain/shortcutPiece+3)
+	switchWAL(t, db, mostDecodedAgain/shortcutPiece+6)
 	_, err = long.Exec(t.Context(), `COMMIT`)
 	must(t, err)
 	now, err := source.FlushedNow(t.Context())

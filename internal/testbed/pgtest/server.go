@@ -200,6 +200,9 @@ func (s *Server) Restart() error {
 // Close ends the server and removes its files.
 func (s *Server) Close() error { return errors.Join(s.Crash(), s.home.remove()) }
 
+// Pid is the running postmaster's.
+func (s *Server) Pid() int { return s.process.Pid }
+
 // Addr returns host:port.
 func (s *Server) Addr() string { return net.JoinHostPort(Host, strconv.Itoa(s.Port)) }
 

@@ -27,8 +27,10 @@ type Process struct {
 
 // Usage is what a running process has used so far.
 type Usage struct {
-	CPU          time.Duration // User and system.
-	RSS, PeakRSS int64         // In bytes.
+	// EndedChildrenCPU is that of the children that it has waited for. Only Linux tells it.
+	EndedChildrenCPU time.Duration
+	CPU              time.Duration // User and system.
+	RSS, PeakRSS     int64         // In bytes.
 }
 
 type output struct {

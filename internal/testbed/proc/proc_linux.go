@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -36,5 +37,18 @@ func UsageOf(pid int) (Usage, error) {
 		return Usage{}, errors.Join(errors.New("read the CPU clock"), errno)
 	}
 	usage.CPU = time.Duration(spent.Nano())
-	return usage, nil
+	usage.EndedChildrenCPU, err = endedChildrenCPU(pid)
+	return usage, err
+}
+
+func endedChildrenCPU(pid int) (time.Duration, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, err
+	}
+	const tick, fieldsBefore = 10 * time.Millisecond, 13 // counted from the name's end, since that may hold spaces
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var user, system time.Duration
+	_, err = fmt.Sscan(strings.Join(fields[fieldsBefore:], " "), &user, &system)
+	return (user + system) * tick, err
 }

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,6 +27,21 @@ func TestStopWantsExitCodeZero(t *testing.T) {
 	}
 	if err := spinner(t, "3").Stop(syscall.SIGTERM); err == nil {
 		t.Error("exit code 3 passed")
+	}
+}
+
+func TestUsageTellsOfEndedChildren(t *testing.T) {
+	p, err := Start("sh", "-c", `(i=0; while [ $i -lt 100000 ]; do i=$((i+1)); done); echo ready; exec sleep 60`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Kill()
+	for !strings.Contains(p.Output(), "ready") && !p.Exited() {
+		time.Sleep(time.Millisecond)
+	}
+	usage, err := p.Usage()
+	if err != nil || (usage.EndedChildrenCPU > usage.CPU) != (runtime.GOOS == "linux") || usage.EndedChildrenCPU > time.Since(p.Started) {
+		t.Fatalf("%+v, %v", usage, err)
 	}
 }
 
