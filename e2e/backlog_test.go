@@ -19,7 +19,7 @@ const (
 // shrinkMeanTransaction commits empty transactions until those of the slot's backlog are small on the whole.
 func shrinkMeanTransaction(bed *testbed.Bed) {
 	bed.Exec(`DO $$ BEGIN
-		FOR i IN 1..(SELECT ((pg_current_wal_lsn() - restart_lsn) / 3000)::int FROM pg_replication_slots WHERE slot_name = '${slot}') LOOP
+		FOR i IN 1..(SELECT ((pg_current_wal_lsn() - restart_lsn) / 800)::int FROM pg_replication_slots WHERE slot_name = '${slot}') LOOP
 			PERFORM txid_current();
 			COMMIT;
 		END LOOP;
@@ -108,6 +108,22 @@ func TestBacklogIsStreamedWhereSQLFails(t *testing.T) {
 			bed.Logs("streaming the rest of the backlog", reason)
 			wantEachRowOnce(t, bed)
 		})
+	}
+}
+
+func TestBacklogIsStreamedOnceASessionHasFailedInIt(t *testing.T) {
+	t.Parallel()
+	if leftOut(t, t.Name(), shortcutSince) {
+		return
+	}
+	bed := stopBeforeBacklog(t)
+	held := holdMidBacklog(bed)
+	bed.Exec("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots;")
+	bed.Logs("will retry")
+	held.Release()
+	bed.Equal()
+	if log := bed.Process.Output(); strings.Count(log, shortcutTaken) != 1 {
+		t.Errorf("SQL was tried again:\n%s", log)
 	}
 }
 

@@ -14,8 +14,9 @@ import (
 type Flow struct {
 	*state.Flow
 	Program *mapping.Program
-	// Departure is for a flow that has gone.
+	// Departure is for a flow that has gone, and so is LastSeen, the latest catalog that had its table, if one is known.
 	Departure postgres.Departure
+	LastSeen  postgres.Moment
 }
 
 // source is what a Builder remembers of one flow from batch to batch.
@@ -31,7 +32,7 @@ type source struct {
 type vetting struct {
 	vetted   *change.Relation
 	vettedAt change.LSN // the commit of its first change
-	inPlace  bool       // the table had not gone in that catalog
+	inPlace  bool       // the table had not gone in such a catalog
 }
 
 // Follow sets the flows whose changes are loaded, by OID. It must come again after any change to their shapes.
@@ -57,7 +58,7 @@ func (s *source) vet(r *lane.Run, cataloged func(xid uint32) bool) error {
 		if !cataloged(r.Transaction.XID) {
 			return ErrNewShape
 		}
-		next = vetting{r.Relation, r.Transaction.Commit, s.GoneAt == 0}
+		next = vetting{r.Relation, r.Transaction.Commit, s.GoneAt == 0 || s.LastSeen.Sees(r.Transaction.XID)}
 	}
 	if s.superseded == nil {
 		s.superseded = map[*change.Relation]vetting{}

@@ -29,7 +29,8 @@ func Source(ctx context.Context, cfg *config.Config) (*postgres.Source, error) {
 	return postgres.Open(ctx, postgres.Options{
 		Host: s.Host, Port: s.Port, User: s.User, Password: s.Password.Reveal(), Database: s.Database,
 		SSLMode: string(s.TLS.Mode), SSLRootCert: s.TLS.RootCert, SSLCert: s.TLS.Cert, SSLKey: s.TLS.Key, SSLPassword: s.TLS.KeyPassword.Reveal(),
-		ConnectTimeout: s.ConnectTimeout, Slot: s.Slot, Family: s.Family(), Publication: s.Publication, Readers: Workers(cfg) + otherReaders,
+		ConnectTimeout: s.ConnectTimeout, Slot: s.Slot, Family: s.Family(), Shards: s.Shard.Count,
+		Publication: s.Publication, Readers: Workers(cfg) + otherReaders,
 	})
 }
 

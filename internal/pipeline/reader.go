@@ -30,14 +30,12 @@ func (s *session) startStream(ctx context.Context, replication *postgres.Replica
 	return err
 }
 
-// noteShortcutEnd reports whether the error is the end of a shortcut, and if so has the session make way for one without.
+// noteShortcutEnd reports whether the error is the early end of a shortcut.
 func (s *session) noteShortcutEnd(err error) bool {
 	if !errors.Is(err, postgres.ErrShortcutEnded) {
 		return false
 	}
 	s.log.Info("streaming the rest of the backlog", "reason", err.Error())
-	s.shortcutEnded = true
-	s.makeWay.send()
 	return true
 }
 
@@ -70,6 +68,7 @@ func (s *session) read(ctx context.Context) error {
 			err = s.stream.Receive()
 		}
 		if ctx.Err() == nil && s.noteShortcutEnd(err) {
+			s.makeWay.send()
 			return nil
 		}
 		if err != nil {

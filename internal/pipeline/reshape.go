@@ -167,6 +167,10 @@ func (w *worker) bind(ctx context.Context) error {
 		}
 		flow := batch.Flow{Flow: f, Program: program}
 		if f.GoneAt != 0 {
+			old, bound := w.flows[f.Table.OID]
+			if flow.LastSeen = old.LastSeen; bound && old.GoneAt == 0 {
+				flow.LastSeen = w.moment
+			}
 			if flow.Departure, err = w.source.Departure(ctx, f.Table); err != nil {
 				return err
 			}

@@ -43,11 +43,13 @@ func Run(ctx context.Context, cfg *config.Config, log *slog.Logger, monitor *Mon
 		s.noShortcut = noShortcut
 		err := s.run(ctx)
 		everStreamed = everStreamed || s.streamed
-		noShortcut = s.shortcutEnded || noShortcut && !s.streamed
+		// Whatever ended it may be the shortcut's doing, or hidden by it.
+		noShortcut = s.stream != nil && s.stream.OnShortcut() || errors.Is(err, postgres.ErrShortcutEnded) || noShortcut && !s.streamed
 		switch {
 		case ctx.Err() != nil || errors.Is(err, errFinished):
 			return nil
 		case errors.Is(err, postgres.ErrShortcutEnded):
+			monitor.interrupted(nil)
 			continue
 		case needsPerson(err) && (!everStreamed || s.finishing):
 			return err

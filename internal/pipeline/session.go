@@ -65,8 +65,7 @@ type session struct {
 	services, laborers sync.WaitGroup
 	streamed           bool // the stream has started
 	finishing          bool // a snapshot has ended, well or not
-	// After a session whose shortcut has ended early comes one with noShortcut.
-	shortcutEnded, noShortcut bool
+	noShortcut         bool // the last one did not get to its end
 
 	refresh, report, room, makeWay signal
 	// acknowledged is the position that is saved, and so may be reported.

@@ -13,8 +13,9 @@ const (
 	shortcutPiece = 16 << 20
 	// shortestShortcut is the least that repays a connection and a slot.
 	shortestShortcut = 2 * shortcutPiece
-	// smallTransaction is the mean size up to which a walsender's writes for each begin and commit are much of its work.
-	smallTransaction = 4 << 10
+	// smallTransaction is the mean size up to which a walsender's writes for each begin and commit are much of its
+	// work. At three times that, a shortcut can be the slower way.
+	smallTransaction = 1 << 10
 	// Each piece is decoded from the slot's restart point, and past mostDecodedAgain that costs more than SQL saves.
 	// An open transaction holds that point back, so this also keeps a huge one out of a piece.
 	mostDecodedAgain = 256 << 20
@@ -42,8 +43,8 @@ func (p Shortcut) pieceEnd(restart, at change.LSN) (change.LSN, error) {
 // PlanShortcut finds whether the slot has a backlog of small transactions, and how much of it to read by SQL.
 // The slot may keep all of that WAL until the end, so it is at most mostWAL bytes.
 func (s *Source) PlanShortcut(ctx context.Context, mostWAL int64, tempDir string) (Shortcut, error) {
-	// Earlier releases can misread the catalog when decoding starts again inside a transaction, and send empty transactions.
-	if s.version < v15 {
+	// Earlier releases have faults in starting to decode again and again in one session, and send empty transactions.
+	if s.version < v15+3 {
 		return Shortcut{}, nil
 	}
 	slot, err := s.Slot(ctx)
@@ -54,7 +55,7 @@ func (s *Source) PlanShortcut(ctx context.Context, mostWAL int64, tempDir string
 	if err != nil {
 		return Shortcut{}, err
 	}
-	b := backlog{slot: slot, settings: settings}
+	b := backlog{slot: slot, settings: settings, shards: max(s.options.Shards, 1)}
 	err = s.queryRow(ctx, `SELECT (pg_current_wal_flush_lsn() - '0/0')::int8, coalesce(restart_lsn - '0/0', 0)::int8, coalesce(age(catalog_xmin), 0)
 		FROM pg_replication_slots WHERE slot_name = $1`, []any{s.options.Slot}, (*uint64)(&b.flushed), (*uint64)(&b.restart), &b.transactions)
 	if err != nil {
@@ -71,6 +72,7 @@ func (s *Source) PlanShortcut(ctx context.Context, mostWAL int64, tempDir string
 type backlog struct {
 	slot             Slot
 	settings         Settings
+	shards           int
 	restart, flushed change.LSN
 	// transactions are those of all databases since about the restart point.
 	transactions int64
@@ -86,8 +88,8 @@ func (b backlog) worthReading(mostWAL int64) int64 {
 	case size < shortestShortcut,
 		int64(b.flushed-b.restart) > b.transactions*smallTransaction,
 		b.slot.Confirmed-b.restart > mostDecodedAgain,
-		b.settings.FreeSlots < 2, // the last is left for whoever needs one
-		b.settings.StandbysFirst: // a copy of the slot would not wait for them
+		b.settings.FreeSlots < 2*b.shards, // the other shards may each take two, and the last is left for whoever needs one
+		b.settings.StandbysFirst:          // a copy of the slot would not wait for them
 		return 0
 	}
 	return size

@@ -32,17 +32,18 @@ func TestOnlySomeBacklogsAreWorthAShortcut(t *testing.T) {
 		want   int64
 	}{
 		"small transactions":       {func(*backlog) {}, 900 * mib},
-		"more than may be kept":    {func(b *backlog) { b.flushed, b.transactions = 9000*mib, 1e7 }, 4096 * mib},
+		"more than may be kept":    {func(b *backlog) { b.flushed, b.transactions = 9000*mib, 2e7 }, 4096 * mib},
 		"near the slot's limit":    {func(b *backlog) { b.slot.Headroom = new(int64(100 * mib)) }, 50 * mib},
 		"past the slot's limit":    {func(b *backlog) { b.slot.Headroom = new(int64(-mib)) }, 0},
 		"short":                    {func(b *backlog) { b.flushed = 1131 * mib }, 0},
 		"read on by another owner": {func(b *backlog) { b.flushed = 1099 * mib }, 0},
-		"large transactions":       {func(b *backlog) { b.transactions = 1e5 }, 0},
+		"large transactions":       {func(b *backlog) { b.transactions = 1e6 }, 0},
 		"far from its restart":     {func(b *backlog) { b.restart = 800 * mib }, 0},
 		"one slot free":            {func(b *backlog) { b.settings.FreeSlots = 1 }, 0},
+		"slots that shards need":   {func(b *backlog) { b.settings.FreeSlots, b.shards = 5, 3 }, 0},
 		"standbys first":           {func(b *backlog) { b.settings.StandbysFirst = true }, 0},
 	} {
-		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, restart: 1000 * mib, flushed: 2000 * mib, transactions: 1e6}
+		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, shards: 1, restart: 1000 * mib, flushed: 2000 * mib, transactions: 2e6}
 		c.change(&b)
 		if got := b.worthReading(4096 * mib); got != c.want {
 			t.Errorf("%s: got %d bytes, want %d", name, got, c.want)
@@ -74,7 +75,8 @@ func switchWAL(t *testing.T, db *pgtest.DB, segments int) {
 
 func planAfterSmallTransactions(t *testing.T, db *pgtest.DB) Shortcut {
 	switchWAL(t, db, 3)
-	db.Exec(t, strings.Repeat(`BEGIN; SELECT txid_current(); COMMIT;`, 15_000)+`INSERT INTO t DEFAULT VALUES`)
+	db.Exec(t, strings.Repeat(`BEGIN; SELECT txid_current(); COMMIT;`, 60_000))
+	db.Exec(t, `INSERT INTO t DEFAULT VALUES`)
 	plan, err := openSource(t, db).PlanShortcut(t.Context(), 1<<30, "")
 	must(t, err)
 	return plan

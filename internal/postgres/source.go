@@ -41,6 +41,7 @@ type Options struct {
 	Slot, Publication string
 	// Family is the name that the slots of all of the pipeline's shards start with.
 	Family string
+	Shards int
 	// Readers is the most Readers that are open at once.
 	Readers int
 }

@@ -78,6 +78,9 @@ func (s *Stream) Receive() error {
 	return nil
 }
 
+// OnShortcut reports whether the stream has yet to get to what the walsender sends. It may not run beside Receive.
+func (s *Stream) OnShortcut() bool { return s.onShortcut }
+
 // Dispatch hands every whole message that has arrived to h. It does no I/O.
 func (s *Stream) Dispatch(h Handler) error {
 	if s.onShortcut {
