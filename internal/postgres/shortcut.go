@@ -79,12 +79,15 @@ func shortcutEnded(cause error) error { return fmt.Errorf("%w: %s", ErrShortcutE
 
 // read hands out each piece while it asks for the next.
 func (c *shortcut) read(ctx context.Context, out *io.PipeWriter) (err error) {
+	piece, other := &keys.Scratch{Dir: c.plan.TempDir}, &keys.Scratch{Dir: c.plan.TempDir}
+	defer piece.Clear()
+	defer other.Clear()
 	var handing errgroup.Group
 	handing.SetLimit(1)
 	defer func() { err = cmp.Or(handing.Wait(), err) }()
 	defer c.disconnect()
 	buffer := make([]byte, inboxSize/2)
-	for {
+	for ; ; piece, other = other, piece {
 		restart, at, err := c.position(ctx)
 		if err != nil || at >= c.plan.Until {
 			return err
@@ -93,15 +96,13 @@ func (c *shortcut) read(ctx context.Context, out *io.PipeWriter) (err error) {
 		if err != nil {
 			return err
 		}
-		piece := &keys.Scratch{Dir: c.plan.TempDir}
 		size, err := c.fetch(ctx, end, piece)
 		if err != nil {
-			piece.Clear()
 			return err
 		}
-		handing.Go(func() error {
-			defer piece.Clear()
-			_, err := io.CopyBuffer(out, io.NewSectionReader(piece, 0, size), buffer)
+		messages := io.NewSectionReader(piece, 0, size)
+		handing.Go(func() error { // this waits until the other file is free
+			_, err := io.CopyBuffer(out, messages, buffer)
 			if err != nil {
 				out.CloseWithError(err) // so that no later piece follows a gap
 			}

@@ -48,7 +48,7 @@ func endedChildrenCPU(pid int) (time.Duration, error) {
 	}
 	const tick, fieldsBefore = 10 * time.Millisecond, 13 // counted from the name's end, since that may hold spaces
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	var user, system time.Duration
+	var user, system int64
 	_, err = fmt.Sscan(strings.Join(fields[fieldsBefore:], " "), &user, &system)
-	return (user + system) * tick, err
+	return time.Duration(user+system) * tick, err
 }
