@@ -46,6 +46,7 @@ func (t *trial) await(ctx context.Context, r reader, rows int) (testbed.Loads, e
 }
 
 func throughput(ctx context.Context, t *trial) (sample, error) {
+	time.Sleep(500 * time.Millisecond) // A session of the last trial that is still ending would be counted in this one.
 	sourceBefore, err := t.sourceCPU(ctx)
 	if err != nil {
 		return nil, err
