@@ -90,7 +90,7 @@ func (r *torture) fallBehind() {
 		r.migrate()
 		for range 3 {
 			r.pause(300 * time.Millisecond)
-			r.Exec("SELECT pg_switch_wal();")
+			r.Exec("SELECT txid_current();\nSELECT pg_switch_wal();") // An empty segment is not switched.
 		}
 		r.Exec("CHECKPOINT;")
 		shrinkMeanTransaction(r.Bed)
