@@ -17,13 +17,11 @@ const (
 )
 
 // shrinkMeanTransaction commits empty transactions until those of the slot's backlog are small on the whole.
-func shrinkMeanTransaction(bed *testbed.Bed) {
-	bed.Exec(`DO $$ BEGIN
-		FOR i IN 1..(SELECT ((pg_current_wal_lsn() - restart_lsn) / 800)::int FROM pg_replication_slots WHERE slot_name = '${slot}') LOOP
-			PERFORM txid_current();
-			COMMIT;
-		END LOOP;
-	END $$;`)
+func shrinkMeanTransaction(t *testing.T, bed *testbed.Bed) {
+	var count int
+	conn := bed.Session("padding")
+	bed.Must(conn.QueryRow(t.Context(), "SELECT ((pg_current_wal_lsn() - restart_lsn) / 800)::int FROM pg_replication_slots WHERE slot_name = $1", bed.Slot).Scan(&count))
+	bed.Must(conn.PgConn().Exec(t.Context(), strings.Repeat("BEGIN; SELECT txid_current(); COMMIT;", count)).Close())
 }
 
 // The backlog has a row for each megabyte, and a WAL segment for each dozen.
@@ -43,7 +41,7 @@ func stopBeforeBacklog(t *testing.T) *testbed.Bed {
 			bed.Exec("SELECT pg_switch_wal();")
 		}
 	}
-	shrinkMeanTransaction(bed)
+	shrinkMeanTransaction(t, bed)
 	return bed
 }
 

@@ -93,7 +93,7 @@ func (r *torture) fallBehind() {
 			r.Exec("SELECT txid_current();\nSELECT pg_switch_wal();") // An empty segment is not switched.
 		}
 		r.Exec("CHECKPOINT;")
-		shrinkMeanTransaction(r.Bed)
+		shrinkMeanTransaction(r.t, r.Bed)
 	})
 	if r.Postgres.Major >= shortcutSince {
 		r.Logs(shortcutTaken)
