@@ -73,6 +73,7 @@ func TestBacklogOfSmallTransactions(t *testing.T) {
 	bed := stopBeforeBacklog(t)
 	bed.Start()
 	wantEachRowOnce(t, bed)
+	awaitWALFreed(t, bed)
 	log := bed.Process.Output()
 	if taken := strings.Contains(log, shortcutTaken); taken != (bed.Postgres.Major >= shortcutSince) || strings.Contains(log, "the rest of the backlog") {
 		t.Errorf("on PostgreSQL %d:\n%s", bed.Postgres.Major, log)

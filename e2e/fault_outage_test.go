@@ -102,11 +102,5 @@ func TestFaultIdleDatabaseBesideBusyOne(t *testing.T) {
 	t.Parallel()
 	bed := startOneRow(t, testbed.Options{Server: &pgtest.Options{}})
 	bed.Must(bed.Postgres.Exec(t.Context(), "postgres", "CREATE TABLE busy AS SELECT generate_series(1, 50000)"))
-	var busy string
-	bed.Must(bed.Session("main").QueryRow(t.Context(), "SELECT pg_current_wal_lsn()::text").Scan(&busy))
-	bed.Until("the slot keeps none of that WAL", func() (passed bool) {
-		bed.Exec("CHECKPOINT;") // A slot can restart only at a record that this writes.
-		bed.Must(bed.Session("main").QueryRow(t.Context(), "SELECT restart_lsn >= $1::text::pg_lsn FROM pg_replication_slots", busy).Scan(&passed))
-		return passed
-	})
+	awaitWALFreed(t, bed)
 }

@@ -106,4 +106,15 @@ func awaitQueuedCommit(bed *testbed.Bed, url string) {
 	bed.Until("a commit is queued", func() bool { return !strings.Contains(pageServes(bed, url+"/metrics", lag), lag+"0\n") })
 }
 
+// awaitWALFreed waits until the slot keeps none of the WAL that has been written so far.
+func awaitWALFreed(t *testing.T, bed *testbed.Bed) {
+	var written string
+	bed.Must(bed.Session("main").QueryRow(t.Context(), "SELECT pg_current_wal_lsn()::text").Scan(&written))
+	bed.Until("the slot keeps none of that WAL", func() (passed bool) {
+		bed.Exec("CHECKPOINT;") // A slot can restart only at a record that this writes.
+		bed.Must(bed.Session("main").QueryRow(t.Context(), "SELECT restart_lsn >= $1::text::pg_lsn FROM pg_replication_slots", written).Scan(&passed))
+		return passed
+	})
+}
+
 func anyOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
