@@ -27,6 +27,9 @@ var errCaughtUp = errors.New("the backlog has been read")
 // copyPrefix and a process id name the copy of a slot.
 const copyPrefix = "walrock_backlog_"
 
+// longestSilence is how long the server keeps the copy for a client that does not ask or read.
+const longestSilence = "10s"
+
 // shortcut reads a backlog by SQL, from a temporary copy of the slot, a piece at a time.
 //
 // Each piece goes to a temporary file as fast as it comes, so that no statement waits for StarRocks.
@@ -50,8 +53,8 @@ func (s *Source) takeShortcut(ctx context.Context, plan Shortcut, walsender uint
 		"work_mem":          "64MB", // holds a usual piece, which would otherwise go to a file on the server
 		"statement_timeout": "5s",
 		// The copy keeps WAL for as long as the session lasts, so that must end if we freeze, between statements or within one.
-		"idle_session_timeout": "10s",
-		"tcp_user_timeout":     "10s",
+		"idle_session_timeout": longestSilence,
+		"tcp_user_timeout":     longestSilence,
 	})
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {

@@ -56,8 +56,10 @@ func (s *Source) PlanShortcut(ctx context.Context, mostWAL int64, tempDir string
 		return Shortcut{}, err
 	}
 	b := backlog{slot: slot, settings: settings, shards: max(s.options.Shards, 1)}
-	err = s.queryRow(ctx, `SELECT (pg_current_wal_flush_lsn() - '0/0')::int8, coalesce(restart_lsn - '0/0', 0)::int8, coalesce(age(catalog_xmin), 0)
-		FROM pg_replication_slots WHERE slot_name = $1`, []any{s.options.Slot}, (*uint64)(&b.flushed), (*uint64)(&b.restart), &b.transactions)
+	err = s.queryRow(ctx, `SELECT (pg_current_wal_flush_lsn() - '0/0')::int8, coalesce(restart_lsn - '0/0', 0)::int8, coalesce(age(catalog_xmin), 0),
+			set_config('tcp_user_timeout', $2, true) <> '0'
+		FROM pg_replication_slots WHERE slot_name = $1`, []any{s.options.Slot, longestSilence},
+		(*uint64)(&b.flushed), (*uint64)(&b.restart), &b.transactions, &b.dropsSilentClients)
 	if err != nil {
 		return Shortcut{}, err
 	}
@@ -76,6 +78,8 @@ type backlog struct {
 	restart, flushed change.LSN
 	// transactions are those of all databases since about the restart point.
 	transactions int64
+	// dropsSilentClients is false where the server takes tcp_user_timeout and ignores it, as some builds and all Unix sockets do.
+	dropsSilentClients bool
 }
 
 // worthReading is how many bytes of WAL a Shortcut should cover, or zero.
@@ -89,6 +93,7 @@ func (b backlog) worthReading(mostWAL int64) int64 {
 		int64(b.flushed-b.restart) > b.transactions*smallTransaction,
 		b.slot.Confirmed-b.restart > mostDecodedAgain,
 		b.settings.FreeSlots < 2*b.shards, // the other shards may each take two, and the last is left for whoever needs one
+		!b.dropsSilentClients,             // the copy would keep WAL for as long as we were frozen
 		b.settings.StandbysFirst:          // a copy of the slot would not wait for them
 		return 0
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +44,8 @@ func TestOnlySomeBacklogsAreWorthAShortcut(t *testing.T) {
 		"slots that shards need":   {func(b *backlog) { b.settings.FreeSlots, b.shards = 5, 3 }, 0},
 		"standbys first":           {func(b *backlog) { b.settings.StandbysFirst = true }, 0},
 	} {
-		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, shards: 1, restart: 1000 * mib, flushed: 2000 * mib, transactions: 2e6}
+		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, shards: 1, restart: 1000 * mib, flushed: 2000 * mib, transactions: 2e6,
+			dropsSilentClients: true}
 		c.change(&b)
 		if got := b.worthReading(4096 * mib); got != c.want {
 			t.Errorf("%s: got %d bytes, want %d", name, got, c.want)
@@ -53,8 +55,10 @@ func TestOnlySomeBacklogsAreWorthAShortcut(t *testing.T) {
 
 // newShortcutDB has a slot and a publication, on a server whose WAL is its own. It is nil
 // if the server is too old for a shortcut, once it has seen that none is planned there.
-func newShortcutDB(t *testing.T) *pgtest.DB {
-	db := pgtest.New(t, pgtest.Options{}).NewDB(t)
+func newShortcutDB(t *testing.T) *pgtest.DB { return newShortcutDBWith(t, nil) }
+
+func newShortcutDBWith(t *testing.T, settings map[string]string) *pgtest.DB {
+	db := pgtest.New(t, pgtest.Options{Settings: settings}).NewDB(t)
 	db.Exec(t, `CREATE TABLE t (id serial PRIMARY KEY, body text); CREATE TABLE last (id int); CREATE PUBLICATION `+db.Name+` FOR ALL TABLES`)
 	db.Exec(t, `SELECT pg_create_logical_replication_slot('`+db.Name+`', 'pgoutput')`)
 	if db.Server.Major >= 15 {
@@ -303,4 +307,25 @@ func TestAShortcutThatStallsInAnAnswerKeepsNoSlot(t *testing.T) {
 	release()
 	awaitTrue(t, db, `SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'ClientWrite'`)
 	awaitTrue(t, db, `SELECT NOT bool_or(temporary) FROM pg_replication_slots`)
+}
+
+func TestNoShortcutWhereAFrozenClientWouldKeepItsSlot(t *testing.T) {
+	t.Parallel()
+	sockets, err := os.MkdirTemp("", "sockets") // a test's own directory is closed to the server's user
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(sockets)) })
+	must(t, os.Chmod(sockets, 0o777))
+	db := newShortcutDBWith(t, map[string]string{"unix_socket_directories": sockets})
+	if db == nil {
+		return
+	}
+	overTCP, options := planAfterSmallTransactions(t, db), openSource(t, db).options
+	options.Host = sockets
+	source, err := Open(t.Context(), options)
+	must(t, err)
+	defer source.Close()
+	overSocket, err := source.PlanShortcut(t.Context(), 1<<30, "")
+	if err != nil || overTCP.Until == 0 || overSocket.Until != 0 {
+		t.Errorf("got %+v over TCP, and %+v over a Unix socket; %v", overTCP, overSocket, err)
+	}
 }

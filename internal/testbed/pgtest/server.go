@@ -107,7 +107,7 @@ func (s *Server) configure() error {
 		fmt.Fprintf(&conf, "%s = '%s'\n", name, strings.NewReplacer(`'`, `''`, `\`, `\\`).Replace(value))
 	}
 	// The md5 method also takes SCRAM passwords.
-	hba := fmt.Sprintf("host all,replication %s %s/32 trust\n%s all,replication all %[2]s/32 md5\n", Superuser, Host, link)
+	hba := fmt.Sprintf("host all,replication %s %s/32 trust\n%s all,replication all %[2]s/32 md5\nlocal all %[1]s trust\n", Superuser, Host, link)
 	return errors.Join(s.home.write("postgresql.conf", []byte(conf.String())), s.home.write("pg_hba.conf", []byte(hba)))
 }
 
