@@ -8,6 +8,7 @@
 package lane
 
 import (
+	"math/bits"
 	"slices"
 
 	"walrock/internal/change"
@@ -28,6 +29,7 @@ type Limits struct {
 type Board struct {
 	limits   Limits
 	routes   map[uint32][]route
+	queues   int
 	resident int64
 	spills   spillArea
 	// Most changes are to the table of the one before.
@@ -54,6 +56,7 @@ func NewBoard(limits Limits, start change.LSN, disk Disk) *Board {
 // Add makes a queue that ignores the commits before loaded. The board calls wake
 // when the queue comes to have a batch, and when the batch is full.
 func (b *Board) Add(loaded change.LSN, wake func()) *Queue {
+	b.queues++
 	return &Queue{board: b, floor: loaded, wake: wake}
 }
 
@@ -143,6 +146,9 @@ func (b *Board) Reached() change.LSN { return b.reached }
 
 // Resident is the memory that the queues hold.
 func (b *Board) Resident() int64 { return b.resident }
+
+// chunkShare is the size at which a chunk for every queue takes no more than half of the memory.
+func (b *Board) chunkShare() int { return 1 << bits.Len64(uint64(b.limits.Memory)/uint64(b.queues)/4) }
 
 // OverBudget reports whether the reader should wait, or a queue spill.
 func (b *Board) OverBudget() bool { return b.resident > b.limits.Memory }

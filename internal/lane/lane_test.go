@@ -205,8 +205,8 @@ func (w *world) step(mayCrash bool) {
 		l.queue.Release()
 		l.batch = nil
 	case n < 960:
-		if err := l.queue.Spill(); err != nil || l.queue.Spillable() != 0 {
-			w.t.Fatalf("%d bytes are left after a spill: %v", l.queue.Spillable(), err)
+		if err := l.queue.spill(w.random.IntN(2) == 0); err != nil {
+			w.t.Fatal(err)
 		}
 	case n < 998:
 		for i, l := range w.lanes {
@@ -299,7 +299,7 @@ func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 		board.Begin(change.Transaction{Commit: commit})
 		board.Change(change.Insert, table, make([]byte, size))
 		board.Commit(commit + 1)
-		if err := queue.Spill(); err != nil {
+		if err := queue.spill(true); err != nil {
 			t.Fatal(err)
 		}
 		if commit > behind {
@@ -308,6 +308,53 @@ func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 	}
 	if len(disk.data) < behind*size || len(disk.data) > 3*behind*size {
 		t.Errorf("%d changes of %d bytes take %d bytes of disk", behind, size, len(disk.data))
+	}
+}
+
+func TestManyQueuesSpillFullChunksOfOneSize(t *testing.T) {
+	const tables, rounds, size = 100, 400, 200
+	disk, limits := &memoryDisk{}, Limits{Memory: 4 << 20, Full: 1 << 20, Transaction: 1 << 20}
+	board := NewBoard(limits, 1, disk)
+	var queues []*Queue
+	var relations []*change.Relation
+	for oid := range uint32(tables) {
+		queues, relations = append(queues, board.Add(1, func() {})), append(relations, &change.Relation{OID: oid})
+		queues[oid].Follow([]uint32{oid})
+	}
+	for commit := range change.LSN(rounds * tables) {
+		board.Begin(change.Transaction{Commit: commit + 1})
+		board.Change(change.Insert, relations[commit%tables], make([]byte, size))
+		board.Commit(commit + 2)
+		if !board.OverBudget() {
+			continue
+		}
+		if err := board.Spill(queues); err != nil || board.Resident() > limits.Memory*3/4 {
+			t.Fatalf("%d bytes are left after a spill: %v", board.Resident(), err)
+		}
+	}
+	spilled := 0
+	for _, q := range queues {
+		for i, c := range q.chunks {
+			if c.data == nil {
+				spilled += c.size
+			} else if i > 0 && len(c.data) != 16<<10 {
+				t.Fatalf("a chunk has %d bytes", len(c.data))
+			}
+		}
+	}
+	if spilled < rounds*tables*size/2 || len(disk.data) > spilled*21/20 {
+		t.Errorf("%d bytes take %d of disk", spilled, len(disk.data))
+	}
+}
+
+func TestASpillTakesChunksWithRoomIfItMust(t *testing.T) {
+	board := NewBoard(testLimits, 1, &memoryDisk{})
+	queue := board.Add(1, func() {})
+	queue.Follow([]uint32{1})
+	board.Begin(change.Transaction{Commit: 1})
+	board.Change(change.Insert, &change.Relation{OID: 1}, make([]byte, testLimits.Memory))
+	if err := board.Spill([]*Queue{queue}); err != nil || board.Resident() != 0 {
+		t.Errorf("%d bytes are left after a spill: %v", board.Resident(), err)
 	}
 }
 

@@ -37,7 +37,6 @@ type Queue struct {
 	weight     int64
 	openWeight int64 // the part that belongs to the open transaction
 	resident   int64
-	lastSpill  int // its bytes
 	taken      int // chunks that a batch is reading
 }
 
@@ -69,9 +68,8 @@ func (c *chunk) takes(payload int) bool { return c != nil && len(c.data)-c.size 
 func (q *Queue) addChunk(payload int) {
 	need, size := headerSize+payload, smallestChunk
 	if c := q.tail; c != nil {
-		if size = max(size, 2*len(c.data)); c.data == nil {
-			size = max(size, q.lastSpill) // so that the next spill is one write
-		}
+		// Many queues keep to one size, so that each can use what another frees. A large queue may go beyond that.
+		size = min(8*max(c.size, smallestChunk), max(q.board.chunkShare(), int(q.resident/8)))
 	}
 	size = max(min(max(size, 4*need), largestChunk), need)
 	q.tail = &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}
@@ -115,33 +113,6 @@ func (q *Queue) Full() bool { return q.Ready() && q.weight > q.board.limits.Full
 // Worthwhile reports whether a batch is ready that is large enough to be loaded early to free memory.
 // A StarRocks pays for each load, so a thousand small ones are better kept on disk.
 func (q *Queue) Worthwhile() bool { return q.Ready() && q.weight > q.board.limits.Full/8 }
-
-// Spillable is the memory that Spill would free.
-func (q *Queue) Spillable() (bytes int64) {
-	bytes = q.resident
-	for _, c := range q.chunks[:q.taken] {
-		bytes -= int64(len(c.data))
-	}
-	return bytes
-}
-
-// Spill moves to disk all that no batch is reading.
-func (q *Queue) Spill() error {
-	bytes := 0
-	for _, c := range q.chunks[q.taken:] {
-		if c.data == nil {
-			continue
-		}
-		offset, err := q.board.spills.put(c.data[:c.size])
-		if err != nil {
-			return err
-		}
-		bytes += c.size
-		c.offset, q.lastSpill = offset, bytes
-		q.free(c)
-	}
-	return nil
-}
 
 // drop removes the first n chunks.
 func (q *Queue) drop(n int) {

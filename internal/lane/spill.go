@@ -1,8 +1,10 @@
 package lane
 
 import (
+	"cmp"
 	"io"
 	"math/bits"
+	"slices"
 )
 
 // Disk is where the queues keep what does not fit in memory.
@@ -14,6 +16,39 @@ type Disk interface {
 	Clear()
 }
 
+// Spill moves some of these queues' changes to disk, from the largest queue on, until a quarter of the memory is free.
+// A chunk that still has room goes only if the full ones are not enough.
+func (b *Board) Spill(queues []*Queue) error {
+	slices.SortFunc(queues, func(x, y *Queue) int { return cmp.Compare(y.resident, x.resident) })
+	for _, withTail := range []bool{false, true} {
+		for _, q := range queues {
+			if b.resident < b.limits.Memory*3/4 {
+				return nil
+			}
+			if err := q.spill(withTail); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// spill moves to disk the chunks that no batch is reading.
+func (q *Queue) spill(withTail bool) error {
+	for _, c := range q.chunks[q.taken:] {
+		if c.data == nil || c == q.tail && !withTail {
+			continue
+		}
+		offset, err := q.board.spills.put(c.data[:c.size])
+		if err != nil {
+			return err
+		}
+		c.offset = offset
+		q.free(c)
+	}
+	return nil
+}
+
 // spillArea shares one Disk out in slots, each a power of two in size. Slots are used again,
 // so the Disk grows only when more of one size are in use at once than before.
 type spillArea struct {
@@ -23,7 +58,7 @@ type spillArea struct {
 	free [bits.UintSize][]int64 // by the power
 }
 
-// put writes data and says where.
+// put writes data and says where. It writes the whole slot if the buffer is that large, which a kernel does faster.
 func (a *spillArea) put(data []byte) (offset int64, err error) {
 	shift := sizeClass(len(data))
 	if last := len(a.free[shift]) - 1; last >= 0 {
@@ -32,7 +67,7 @@ func (a *spillArea) put(data []byte) (offset int64, err error) {
 		offset, a.end = a.end, a.end+1<<shift
 	}
 	a.used++
-	if _, err = a.disk.WriteAt(data, offset); err != nil {
+	if _, err = a.disk.WriteAt(data[:min(cap(data), 1<<shift)], offset); err != nil {
 		a.release(offset, len(data))
 	}
 	return offset, err

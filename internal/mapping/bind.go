@@ -1,9 +1,9 @@
 package mapping
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"slices"
-	"strings"
 
 	"walrock/internal/change"
 	"walrock/internal/config"
@@ -108,12 +108,12 @@ func (b *Binder) field(m *Mapping, column *change.SinkColumn, key bool) (f field
 	return field{o, e, o.slot}, nil
 }
 
+// nameSpelling must not change, since the saved keys of unfit rows have their columns' names.
+var nameSpelling = json.JoinOptions(jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
+
 func prefix(name string) []byte {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(name) // a string always encodes
-	return []byte("," + strings.TrimSpace(quoted.String()) + ":")
+	quoted, _ := json.Marshal(name, nameSpelling) // a string always encodes
+	return slices.Concat([]byte(","), quoted, []byte(":"))
 }
 
 // schedule orders the derived values, so that each stage computes only what it needs.

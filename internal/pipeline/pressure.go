@@ -1,10 +1,10 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
+
+	"walrock/internal/lane"
 )
 
 // stuckAfter is how long a lane may fail to load before its queue makes way for the others.
@@ -43,33 +43,21 @@ func (s *session) spill(waitingSince time.Time) error {
 	if !s.saver.sinkResponds() {
 		return nil
 	}
-	var stuck, small []*worker
+	var stuck, small []*lane.Queue
 	longAgo, draining := time.Now().Add(-stuckAfter), false
 	for _, w := range s.workers {
 		switch {
 		case w.holding || w.queue.Ready() && w.progressed.Before(longAgo) && (w.spilling || waitingSince.Before(longAgo)):
-			stuck = append(stuck, w)
+			stuck, w.spilling = append(stuck, w.queue), true
 		case w.queue.Worthwhile():
 			draining = true
 		default:
-			small = append(small, w)
+			small = append(small, w.queue)
 		}
-	}
-	for _, w := range stuck {
-		w.spilling = true
 	}
 	// Small queues, and parts of an open transaction, are not worth the disk while loads are making room.
 	if !draining {
 		stuck = append(stuck, small...)
 	}
-	slices.SortFunc(stuck, func(a, b *worker) int { return cmp.Compare(b.queue.Spillable(), a.queue.Spillable()) })
-	for _, w := range stuck {
-		if s.board.Resident() < s.budget.queues.Memory*3/4 {
-			break
-		}
-		if err := w.queue.Spill(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.board.Spill(stuck)
 }

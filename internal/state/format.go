@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
 	"fmt"
 	"maps"
 	"reflect"
@@ -178,8 +180,13 @@ func decode(slot string, rows []row) (*Saved, error) {
 	return saved, nil
 }
 
+// inOnePass reads what encoding/json writes, without first checking all of the text.
+var inOnePass = jsonv2.JoinOptions(json.DefaultOptionsV1(), json.ReportErrorsWithLegacySemantics(false))
+
 func (s *Saved) add(item Item, text string) error {
-	read := json.NewDecoder(strings.NewReader(text)).Decode
+	read := func(r Record) error {
+		return jsonv2.UnmarshalDecode(jsontext.NewDecoder(bytes.NewBufferString(text)), r, inOnePass)
+	}
 	switch item.kind() {
 	case string(PipelineItem):
 		s.Pipeline = &Pipeline{}
