@@ -46,23 +46,34 @@ func (m *Mapping) Bind(sink *change.SinkTable, flink bool) (*Program, error) {
 	return NewBinder(sink, flink).Bind(m)
 }
 
-// Bind compiles a mapping. An output that the table has no fit column for is left out, unless it is part of the key.
-func (b *Binder) Bind(m *Mapping) (*Program, error) {
+// Check returns the error that Bind would.
+func (b *Binder) Check(m *Mapping) error { return b.bindKey(&Program{Mapping: m}) }
+
+func (b *Binder) bindKey(p *Program) error {
 	sink := b.sink
-	if problem := m.CheckKey(sink.Key); problem != nil {
-		return nil, problem
+	if problem := p.CheckKey(sink.Key); problem != nil {
+		return problem
 	}
-	p := &Program{Mapping: m, Row: make(change.Row, len(m.slots)), values: make([]field, 0, len(m.Outputs))}
-	p.Release()
 	for i, name := range sink.Key {
-		f, err := b.field(m, sink.Column(name), true)
+		f, err := b.field(p.Mapping, sink.Column(name), true)
 		if err != nil {
-			return nil, change.Problemf("key column %s of %s cannot take %s's values: %v", name, sink.Name, m.Table.Name, err).Fixf("CAST it in a transform's projection")
+			return change.Problemf("key column %s of %s cannot take %s's values: %v", name, sink.Name, p.Table.Name, err).Fixf("CAST it in a transform's projection")
 		}
 		var fixed int
 		fixed, f.measure = convert.KeySize(f.column.Type, i == len(sink.Key)-1)
 		p.fixedKeySize += fixed
 		p.key = append(p.key, f)
+	}
+	return nil
+}
+
+// Bind compiles a mapping. An output that the table has no fit column for is left out, unless it is part of the key.
+func (b *Binder) Bind(m *Mapping) (*Program, error) {
+	sink := b.sink
+	p := &Program{Mapping: m, Row: make(change.Row, len(m.slots)), values: make([]field, 0, len(m.Outputs))}
+	p.Release()
+	if err := b.bindKey(p); err != nil {
+		return nil, err
 	}
 	for i := range sink.Columns {
 		column := &sink.Columns[i]

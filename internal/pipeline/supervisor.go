@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"reflect"
 	"slices"
 	"time"
 
@@ -76,17 +75,11 @@ func (v *supervisor) run(ctx context.Context) error {
 }
 
 func (v *supervisor) readCatalog(ctx context.Context) error {
-	catalog, err := v.source.Catalog(ctx, plan.Selector(v.cfg))
-	if err != nil {
-		return err
+	catalog, err := v.source.CatalogSince(ctx, v.catalog, plan.Selector(v.cfg))
+	if err == nil && catalog != v.catalog {
+		v.catalog, v.assignment = catalog, plan.Assign(v.cfg, catalog)
 	}
-	old := v.catalog
-	if old != nil && reflect.DeepEqual(old.Tables, catalog.Tables) && reflect.DeepEqual(old.Publication, catalog.Publication) {
-		old.Moment = catalog.Moment
-		return nil
-	}
-	v.catalog, v.assignment = catalog, plan.Assign(v.cfg, catalog)
-	return nil
+	return err
 }
 
 // requirePublication mends the publication. It must exist before the slot does, or the slot can never be read.

@@ -232,7 +232,7 @@ func (p *planner) record(columns []*column) *change.Problem {
 	}
 	binder := mapping.NewBinder(p.sink, p.lane.Flink)
 	for _, f := range p.flows {
-		if _, err := binder.Bind(f.mapping); err != nil {
+		if err := binder.Check(f.mapping); err != nil {
 			return AsProblem(err)
 		}
 		for _, o := range f.Outputs {

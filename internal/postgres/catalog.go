@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -19,6 +20,8 @@ type Catalog struct {
 	// Others are the names of the tables that are not selected.
 	Others      []change.TableName
 	Publication Publication
+
+	transcript transcript
 }
 
 // Table is a table's shape, and the facts that decide whether it can be replicated.
@@ -50,40 +53,65 @@ type Selector func(names ...change.TableName) bool
 
 // Catalog reads the tables that selects accepts.
 func (s *Source) Catalog(ctx context.Context, selects Selector) (*Catalog, error) {
+	return s.CatalogSince(ctx, nil, selects)
+}
+
+// CatalogSince is Catalog for one who has read it before with the same Selector. If the tables and
+// the publication are as they were, it returns the old catalog, with a new Moment.
+func (s *Source) CatalogSince(ctx context.Context, old *Catalog, selects Selector) (*Catalog, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	catalog := &Catalog{}
+	catalog, same := &Catalog{}, false
 	options := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
 	err := pgx.BeginTxFunc(ctx, s.control, options, func(tx pgx.Tx) (err error) {
-		if catalog.Moment, err = s.moment(ctx, tx); err != nil {
+		if catalog.Moment, err = s.moment(ctx, tx); err == nil && old != nil {
+			catalog.transcript = old.transcript
+			same, err = old.transcript.stillHolds(ctx, tx)
+		}
+		if err != nil || same {
 			return err
 		}
-		byOID, err := s.listTables(ctx, tx, catalog, selects)
-		if err != nil {
-			return err
-		}
-		oids := make([]uint32, len(catalog.Tables))
-		for i, t := range catalog.Tables {
-			oids[i] = t.OID
-		}
-		if err := s.readPublication(ctx, tx, catalog, byOID); err != nil {
-			return err
-		}
-		if err := s.readColumns(ctx, tx, oids, byOID, catalog.Publication.sendsGenerated); err != nil {
-			return err
-		}
-		return s.readKeys(ctx, tx, oids, byOID)
+		recorded := &recorder{querier: tx}
+		err = s.readCatalog(ctx, recorded, catalog, selects)
+		catalog.transcript = recorded.transcript
+		return err
 	})
-	return catalog, s.explain(err)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	if same || old != nil && reflect.DeepEqual(old.Tables, catalog.Tables) && reflect.DeepEqual(old.Publication, catalog.Publication) {
+		old.Moment, old.transcript = catalog.Moment, catalog.transcript
+		return old, nil
+	}
+	return catalog, nil
+}
+
+// readCatalog must learn all that can change from q, since a transcript stands for it.
+func (s *Source) readCatalog(ctx context.Context, q querier, catalog *Catalog, selects Selector) error {
+	byOID, err := s.listTables(ctx, q, catalog, selects)
+	if err != nil {
+		return err
+	}
+	oids := make([]uint32, len(catalog.Tables))
+	for i, t := range catalog.Tables {
+		oids[i] = t.OID
+	}
+	if err := s.readPublication(ctx, q, catalog, byOID); err != nil {
+		return err
+	}
+	if err := s.readColumns(ctx, q, oids, byOID, catalog.Publication.sendsGenerated); err != nil {
+		return err
+	}
+	return s.readKeys(ctx, q, oids, byOID)
 }
 
 // listTables fills in the catalog's tables without their columns, and returns every table by OID.
 // No query here locks a table, so none waits behind a migration.
-func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, selects Selector) (map[uint32]*Table, error) {
+func (s *Source) listTables(ctx context.Context, q querier, catalog *Catalog, selects Selector) (map[uint32]*Table, error) {
 	var all []*Table
 	var t Table
 	byOID := map[uint32]*Table{}
-	err := eachRow(ctx, tx, `
+	err := eachRow(ctx, q, `
 		SELECT c.oid, n.nspname::text, c.relname::text, c.relkind = 'p', c.relkind = 'f', c.relpersistence = 'u',
 			c.relfilenode, c.relnatts, c.relreplident::text, c.relnamespace,
 			coalesce(i.inhparent, 0), coalesce(i.xmin::text, ''),
@@ -131,7 +159,7 @@ func (s *Source) listTables(ctx context.Context, tx pgx.Tx, catalog *Catalog, se
 }
 
 // readColumns reads the columns of some tables, whose OIDs ascend.
-func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table, sendsGenerated bool) error {
+func (s *Source) readColumns(ctx context.Context, q querier, oids []uint32, byOID map[uint32]*Table, sendsGenerated bool) error {
 	var (
 		mods       []int32 // of every column, in the order of oids
 		typeOIDs   = map[uint32]bool{}
@@ -142,7 +170,7 @@ func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOI
 		expression *string
 		missing    *string
 	)
-	err := eachRow(ctx, tx, `
+	err := eachRow(ctx, q, `
 		SELECT a.attrelid, a.attnum, a.attname::text, a.atttypid, a.atttypmod, format_type(a.atttypid, a.atttypmod),
 			a.attnotnull, a.xmin::text::int8, `+
 		s.since(v11, `CASE WHEN a.atthasmissing THEN a.attmissingval::text END`, `NULL::text`)+`, `+
@@ -168,7 +196,7 @@ func (s *Source) readColumns(ctx context.Context, tx pgx.Tx, oids []uint32, byOI
 	if err != nil {
 		return err
 	}
-	types, err := s.types.read(ctx, tx, slices.Collect(maps.Keys(typeOIDs)), s.version)
+	types, err := s.types.read(ctx, q, slices.Collect(maps.Keys(typeOIDs)), s.version)
 	if err != nil {
 		return err
 	}
@@ -200,7 +228,7 @@ func soleElement(array string) *string {
 
 // readKeys finds each table's replica identity and its key: the first unique index
 // over NOT NULL columns that an old row covers, the primary key before all others.
-func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID map[uint32]*Table) error {
+func (s *Source) readKeys(ctx context.Context, q querier, oids []uint32, byOID map[uint32]*Table) error {
 	type index struct {
 		oid                          uint32
 		columns                      []int16
@@ -209,7 +237,7 @@ func (s *Source) readKeys(ctx context.Context, tx pgx.Tx, oids []uint32, byOID m
 	indexes := map[uint32][]index{}
 	var oid uint32
 	var i index
-	err := eachRow(ctx, tx, `
+	err := eachRow(ctx, q, `
 		SELECT indrelid, (indkey::int2[])[0:`+s.since(v11, "indnkeyatts", "indnatts")+` - 1], indisprimary, indisreplident, indimmediate,
 			coalesce((SELECT c.oid FROM pg_constraint c WHERE c.conrelid = indrelid AND c.conindid = indexrelid AND c.contype IN ('p', 'u')), indexrelid)
 		FROM pg_index WHERE indrelid = ANY($1) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL

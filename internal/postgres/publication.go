@@ -2,12 +2,9 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"walrock/internal/change"
 )
@@ -34,29 +31,28 @@ type Publication struct {
 const ownerMark = "Created by walrock for slot "
 
 // readPublication describes the publication, and each table's place in it.
-func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalog, byOID map[uint32]*Table) error {
+func (s *Source) readPublication(ctx context.Context, q querier, catalog *Catalog, byOID map[uint32]*Table) error {
 	p := &catalog.Publication
 	p.Name, p.TakesPartitioned = s.options.Publication, s.version >= v13
 	p.knowsGenerated = s.version >= v18
 	var oid uint32
 	var version string
 	var allTables, truncates, viaRoot bool
-	err := tx.QueryRow(ctx, `
+	err := eachRow(ctx, q, `
 		SELECT p.oid, p.oid || '@' || p.xmin, p.puballtables, pg_has_role(p.pubowner, 'USAGE'),
 			obj_description(p.oid, 'pg_publication') IS NOT DISTINCT FROM $2,
 			array_remove(ARRAY[CASE WHEN NOT pubinsert THEN 'insert' END, CASE WHEN NOT pubupdate THEN 'update' END,
 				CASE WHEN NOT pubdelete THEN 'delete' END], NULL), `+
 		s.since(v11, "pubtruncate", "false")+", "+s.since(v13, "pubviaroot", "false")+", "+s.since(v18, "pubgencols = 's'", "false")+`
-		FROM pg_publication p WHERE pubname = $1`, p.Name, ownerMark+s.options.Family,
-	).Scan(&oid, &version, &allTables, &p.Editable, &p.Ours, &p.Omits, &truncates, &viaRoot, &p.sendsGenerated)
-	if errors.Is(err, pgx.ErrNoRows) {
-		p.sendsGenerated = p.knowsGenerated // as AddStatement will make it
-		return tx.QueryRow(ctx, `SELECT has_database_privilege(current_database(), 'CREATE')`).Scan(&p.Editable)
-	}
+		FROM pg_publication p WHERE pubname = $1`, []any{p.Name, ownerMark + s.options.Family},
+		[]any{&oid, &version, &allTables, &p.Editable, &p.Ours, &p.Omits, &truncates, &viaRoot, &p.sendsGenerated}, func() { p.Exists = true })
 	if err != nil {
 		return err
 	}
-	p.Exists = true
+	if !p.Exists {
+		p.sendsGenerated = p.knowsGenerated // as AddStatement will make it
+		return eachRow(ctx, q, `SELECT has_database_privilege(current_database(), 'CREATE')`, nil, []any{&p.Editable}, func() {})
+	}
 
 	type entry struct {
 		token                         string
@@ -66,7 +62,7 @@ func (s *Source) readPublication(ctx context.Context, tx pgx.Tx, catalog *Catalo
 	var member uint32
 	var e entry
 	// A table is in a schema's publication only while its dependency on that schema stands.
-	err = eachRow(ctx, tx, s.since(v15, `
+	err = eachRow(ctx, q, s.since(v15, `
 		SELECT d.objid, n.oid || '@' || d.xmin, false, false, false FROM pg_publication_namespace n
 			JOIN pg_depend d ON d.refclassid = 'pg_namespace'::regclass AND d.refobjid = n.pnnspid AND d.classid = 'pg_class'::regclass
 		WHERE n.pnpubid = $1 UNION ALL `, "")+`

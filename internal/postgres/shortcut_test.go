@@ -96,14 +96,14 @@ func startStream(t *testing.T, source *Source, plan Shortcut) *Stream {
 	return stream
 }
 
-// transcript is what a stream has said, until the commit of a change to the table called last.
-type transcript struct {
+// retelling is what a stream has said, until the commit of a change to the table called last.
+type retelling struct {
 	lines       []string
 	reached     change.LSN
 	last, ended bool
 }
 
-func (r *transcript) Begin(t change.Transaction) error {
+func (r *retelling) Begin(t change.Transaction) error {
 	if t.Commit < r.reached {
 		return fmt.Errorf("commit %s comes after the stream has said %s", t.Commit, r.reached)
 	}
@@ -111,25 +111,25 @@ func (r *transcript) Begin(t change.Transaction) error {
 	return nil
 }
 
-func (r *transcript) Change(op change.Op, relation *change.Relation, tuples []byte) error {
+func (r *retelling) Change(op change.Op, relation *change.Relation, tuples []byte) error {
 	r.last = relation.Name.Name == "last"
 	r.lines = append(r.lines, fmt.Sprintf("%c %v %v %q", op, relation.Name, relation.Columns, tuples))
 	return nil
 }
 
-func (r *transcript) Commit(end change.LSN) error {
+func (r *retelling) Commit(end change.LSN) error {
 	r.lines, r.ended = append(r.lines, fmt.Sprint("commit ", end)), r.last
 	return r.Keepalive(end, false)
 }
 
-func (r *transcript) Keepalive(position change.LSN, _ bool) error {
+func (r *retelling) Keepalive(position change.LSN, _ bool) error {
 	r.reached = max(r.reached, position)
 	return nil
 }
 
 func transcribe(stream *Stream) ([]string, error) {
 	defer stream.Close()
-	var r transcript
+	var r retelling
 	err := stream.Dispatch(&r)
 	for err == nil && !r.ended {
 		if err = stream.Receive(); err == nil {

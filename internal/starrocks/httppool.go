@@ -21,6 +21,7 @@ type httpPool struct {
 	authorization string
 	anyBackend    endpoint            // zero if there is no such override
 	overrides     map[string]endpoint // by the host:port that StarRocks gives
+	recent        recentBackend
 
 	mutex  sync.Mutex
 	idle   []*wire

@@ -74,7 +74,10 @@ func (c *Client) Load(ctx context.Context, load Load) error {
 
 // loadAtOnce is a plain Stream Load: one request begins it, carries its rows and commits it.
 func (c *Client) loadAtOnce(ctx context.Context, load Load, headers string, proceed func() error) error {
-	a, sent, err := c.send(ctx, c.loadRequest(loadPath(load.Table), headers, size(load.Body)), load, proceed)
+	length := size(load.Body)
+	r := c.loadRequest(loadPath(load.Table), headers, length)
+	r.anyBackend = length <= smallLoad
+	a, sent, err := c.send(ctx, r, load, proceed)
 	switch {
 	case err == nil:
 		return c.judge(ctx, load, a, sent)

@@ -13,6 +13,9 @@ const mostRedirects = 5
 // follow is ask, through the front ends in turn and along their redirects.
 func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, err error) {
 	r.headers += p.authorization
+	if w, a = p.askRecent(ctx, r); w != nil {
+		return w, a, nil
+	}
 	err = p.try(func(to endpoint) (bool, error) {
 		for hop := range mostRedirects + 1 {
 			w, a, err = p.ask(ctx, to, r)
@@ -24,6 +27,9 @@ func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, er
 			case a.status >= http.StatusInternalServerError:
 				return true, a.refusal(false)
 			case !a.redirects():
+				if hop > 0 && w != nil && r.anyBackend {
+					p.recent.note(to)
+				}
 				return false, nil
 			}
 			if _, to, err = p.redirection(a, r.forBackend); err != nil {
@@ -33,6 +39,20 @@ func (p *httpPool) follow(ctx context.Context, r request) (w *wire, a answer, er
 		return false, failure(Unreachable, "still redirected after %d hops, last to %s", mostRedirects, to.address)
 	})
 	return w, a, err
+}
+
+// askRecent returns a connection if a recent back end will take the request's body.
+func (p *httpPool) askRecent(ctx context.Context, r request) (w *wire, a answer) {
+	if !r.anyBackend {
+		return nil, a
+	}
+	if to, ok := p.recent.use(); ok {
+		// Whatever is wrong shows again by way of a front end, and a head alone does nothing twice.
+		if w, a, _ = p.ask(ctx, to, r); w == nil {
+			p.recent.forget()
+		}
+	}
+	return w, a
 }
 
 func unreachableBackend(err error) error {

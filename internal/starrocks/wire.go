@@ -37,6 +37,8 @@ type request struct {
 	headers      string // whole lines
 	hasBody      bool   // which follows 100 Continue
 	forBackend   bool   // a front end redirects it to one
+	// anyBackend means that it matters little which back end that is, so a recent redirect will do.
+	anyBackend bool
 	// patience is how long the first answer may take. Zero is the request timeout.
 	patience time.Duration
 }
