@@ -46,8 +46,12 @@ func TestARedirectIsSoonForgotten(t *testing.T) {
 
 func TestAFrontEndIsAskedWhenARecentBackEndWillNotLoad(t *testing.T) {
 	for name, refusal := range map[string]http.HandlerFunc{
-		"refuses":  failed("Service is shutting down, please retry later"),
-		"hangs up": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"refuses": failed("Service is shutting down, please retry later"),
+		"hangs up": func(w http.ResponseWriter, _ *http.Request) {
+			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				conn.Close()
+			}
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var leaving atomic.Bool
