@@ -12,7 +12,7 @@ import (
 
 const (
 	shortcutSince = 15
-	shortcutTaken = "reading a backlog of small transactions by SQL"
+	shortcutTaken = "reading a backlog by SQL"
 	slotCopies    = "SELECT count(*) FROM pg_replication_slots WHERE temporary"
 )
 
@@ -77,6 +77,31 @@ func TestBacklogOfSmallTransactions(t *testing.T) {
 	log := bed.Process.Output()
 	if taken := strings.Contains(log, shortcutTaken); taken != (bed.Postgres.Major >= shortcutSince) || strings.Contains(log, "the rest of the backlog") {
 		t.Errorf("on PostgreSQL %d:\n%s", bed.Postgres.Major, log)
+	}
+}
+
+func TestBacklogOfNarrowRows(t *testing.T) {
+	t.Parallel()
+	if leftOut(t, t.Name(), shortcutSince) {
+		return
+	}
+	const transactions, rows = 40, 2000
+	bed := testbed.New(t, testbed.Options{Server: &pgtest.Options{}, Simulator: &starsim.Options{}})
+	bed.Exec("CREATE TABLE t (id serial PRIMARY KEY, n int);")
+	bed.Start()
+	bed.Equal()
+	bed.Stop()
+	for i := 1; i <= transactions; i++ {
+		bed.Exec(fmt.Sprintf("INSERT INTO t (n) SELECT generate_series(1, %d);", rows))
+		if i%12 == 0 {
+			bed.Exec("SELECT pg_switch_wal();")
+		}
+	}
+	bed.Start()
+	bed.Equal()
+	bed.Logs(shortcutTaken)
+	if loaded := bed.Loaded("t"); loaded != transactions*rows {
+		t.Errorf("%d rows were loaded for %d", loaded, transactions*rows)
 	}
 }
 

@@ -58,6 +58,14 @@ func both(w workload) []workload {
 	return []workload{copied, streamed}
 }
 
+// gathered makes a backlog of inHundreds like one that took some minutes to write. PostgreSQL gives its WAL a
+// point from which decoding can restart every 15 s, and at a checkpoint.
+func gathered(w workload) workload {
+	w.name, w.title = w.name+"-gathered", w.title+", with a restart point every 100,000"
+	w.backlog = strings.Replace(w.backlog, "COMMIT;", "COMMIT; IF high % 100000 = 0 THEN CHECKPOINT; END IF;", 1)
+	return w
+}
+
 // ordersWith is the main case under other conditions.
 func ordersWith(w workload) []workload {
 	w.schema, w.existing = orders+w.schema, "CALL add_orders(1, ${rows}, 100);"
@@ -103,6 +111,7 @@ func wide() []workload {
 		pair := both(s.workload())
 		if s.name == "narrow" { // so little is in a row that PostgreSQL's work for each is the limit
 			pair[0].drains, pair[1].drains = copyDrains, streamDrains
+			pair = append(pair, gathered(pair[1]))
 		}
 		all = append(all, pair...)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -36,9 +37,10 @@ func TestDistinctVouchesOnlyForNewKeys(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 2000 {
 		ascending, indexed := &Distinct{}, &Distinct{Index: &Index{}}
+		before, after := strings.Repeat("k", random.IntN(20)), strings.Repeat("k", random.IntN(20))
 		seen, highest, ordered := map[int]bool{}, -1, true
 		for n := random.IntN(1200); ordered || !seen[n]; n = max(n+random.IntN(40)-2, 0) {
-			key := []byte(fmt.Sprint("id:", n))
+			key := []byte(fmt.Sprint(before, n, after))
 			if ordered {
 				if ordered = n > highest; ascending.Add(key) != ordered {
 					t.Fatalf("%d after %d is taken as ascending: %t", n, highest, !ordered)

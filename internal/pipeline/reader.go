@@ -25,7 +25,7 @@ func (s *session) startStream(ctx context.Context, replication *postgres.Replica
 	if s.stream, err = replication.Start(ctx, shortcut); err != nil {
 		s.noteShortcutEnd(err)
 	} else if shortcut.Until != 0 {
-		s.log.Info("reading a backlog of small transactions by SQL", "until", shortcut.Until)
+		s.log.Info("reading a backlog by SQL", "until", shortcut.Until)
 	}
 	return err
 }

@@ -68,16 +68,22 @@ func TestACopyLeavesItsConnectionUsableOrClosed(t *testing.T) {
 	}
 }
 
+// beforeHugeMessage cuts an answer short, where room for a message would only slow the search.
+func beforeHugeMessage(answer []byte) []byte {
+	for at := 0; at+5 <= len(answer); {
+		size := int(binary.BigEndian.Uint32(answer[at+1:]))
+		if size > inboxSize && size <= largestMessage {
+			return answer[:at]
+		}
+		at += 1 + max(size, 4)
+	}
+	return answer
+}
+
 func FuzzCopyOut(f *testing.F) {
 	f.Add([]byte("H\x00\x00\x00\x04d\x00\x00\x00\x09a\t\\N\nd\x00\x00\x00\x08b\tc\nE\x00\x00\x00\x0cC22012\x00\x00Z\x00\x00\x00\x05I"))
 	f.Fuzz(func(t *testing.T, answer []byte) {
-		for at := 0; at+5 <= len(answer); {
-			size := int(binary.BigEndian.Uint32(answer[at+1:]))
-			if size > inboxSize && size <= largestMessage {
-				answer = answer[:at] // room for it would only slow the search
-			}
-			at += 1 + max(size, 4)
-		}
+		answer = beforeHugeMessage(answer)
 		whole, wholeRows := collect(2)
 		dripped, drippedRows := collect(2)
 		err, drippedErr := whole.read(&inbox{}, bytes.NewReader(answer)), dripped.read(&inbox{}, iotest.OneByteReader(bytes.NewReader(answer)))

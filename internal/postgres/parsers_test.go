@@ -1,12 +1,16 @@
 package postgres
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
 	"reflect"
 	"strings"
 	"testing"
+	"testing/iotest"
+
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"walrock/internal/change"
 )
@@ -85,6 +89,31 @@ func FuzzStream(f *testing.F) {
 					t.Errorf("%q is not in the input", value)
 				}
 			}
+		}
+	})
+}
+
+func FuzzPiece(f *testing.F) {
+	row := func(message string) string {
+		encoded, _ := (&pgproto3.DataRow{Values: [][]byte{[]byte(message)}}).Encode(nil) // it is short
+		return string(encoded)
+	}
+	const parsed, ready = "1\x00\x00\x00\x04", "Z\x00\x00\x00\x05I"
+	f.Add([]byte(parsed + row(relationMessage) + row(updateMessage) + ready))
+	f.Add([]byte(row("") + ready))
+	f.Add([]byte(row(relationMessage) + "E\x00\x00\x00\x0cC57014\x00\x00" + ready))
+	f.Fuzz(func(t *testing.T, answer []byte) {
+		var piece bytes.Buffer
+		copied := &answerCopy{out: bufio.NewWriter(&piece)}
+		if copied.read(&inbox{}, iotest.OneByteReader(bytes.NewReader(beforeHugeMessage(answer)))) != nil {
+			return
+		}
+		if !bytes.HasPrefix(answer, piece.Bytes()) || copied.bytes != int64(piece.Len()) || piece.Len() < len(ready)-1 {
+			t.Errorf("the copy is %q, and counted as %d bytes", &piece, copied.bytes)
+		}
+		c := &shortcut{inbox: inbox{buffer: piece.Bytes()}}
+		if err := c.dispatch(&decoder{}, &reader{}); err == nil && c.inbox.next != piece.Len() {
+			t.Errorf("%d of %d bytes were handed out", c.inbox.next, piece.Len())
 		}
 	})
 }

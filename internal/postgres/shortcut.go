@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgproto3"
 	"golang.org/x/sync/errgroup"
 
 	"walrock/internal/change"
@@ -26,6 +26,9 @@ var errCaughtUp = errors.New("the backlog has been read")
 
 // copyPrefix and a process id name the copy of a slot.
 const copyPrefix = "walrock_backlog_"
+
+// changesArguments are a slot, the position to stop at and the publication, for a function that reads changes.
+const changesArguments = `($1, $2, NULL, 'proto_version', '1', 'publication_names', $3)`
 
 // longestSilence is how long the server keeps the copy for a client that does not ask or read.
 const longestSilence = "10s"
@@ -47,16 +50,7 @@ type shortcut struct {
 
 // takeShortcut copies the slot, if that walsender holds it, and starts to read from its confirmed position.
 func (s *Source) takeShortcut(ctx context.Context, plan Shortcut, walsender uint32) (*shortcut, error) {
-	config := s.control.Config().ConnConfig
-	config.DialFunc = dialBulk(config.DialFunc, func(*bulkSocket) {})
-	maps.Copy(config.RuntimeParams, map[string]string{
-		"work_mem":          "64MB", // holds a usual piece, which would otherwise go to a file on the server
-		"statement_timeout": "5s",
-		// The copy keeps WAL for as long as the session lasts, so that must end if we freeze, between statements or within one.
-		"idle_session_timeout": longestSilence,
-		"tcp_user_timeout":     longestSilence,
-	})
-	conn, err := pgx.ConnectConfig(ctx, config)
+	conn, err := s.connectToDecode(ctx)
 	if err != nil {
 		return nil, shortcutEnded(s.explain(err))
 	}
@@ -77,6 +71,20 @@ func (s *Source) takeShortcut(ctx context.Context, plan Shortcut, walsender uint
 	return c, nil
 }
 
+// connectToDecode opens a connection of its own for the functions that read a slot.
+func (s *Source) connectToDecode(ctx context.Context) (*pgx.Conn, error) {
+	config := s.control.Config().ConnConfig
+	config.DialFunc = dialBulk(config.DialFunc, func(*bulkSocket) {})
+	maps.Copy(config.RuntimeParams, map[string]string{
+		"work_mem":          fmt.Sprint(pieceMemory>>20, "MB"),
+		"statement_timeout": "5s",
+		// The copy keeps WAL for as long as the session lasts, so that must end if we freeze, between statements or within one.
+		"idle_session_timeout": longestSilence,
+		"tcp_user_timeout":     longestSilence,
+	})
+	return pgx.ConnectConfig(ctx, config)
+}
+
 // shortcutEnded keeps only the cause's text, since no cause is one for a person to mend.
 func shortcutEnded(cause error) error { return fmt.Errorf("%w: %s", ErrShortcutEnded, cause.Error()) }
 
@@ -90,20 +98,19 @@ func (c *shortcut) read(ctx context.Context, out *io.PipeWriter) (err error) {
 	defer func() { err = cmp.Or(handing.Wait(), err) }()
 	defer c.disconnect()
 	buffer := make([]byte, inboxSize/2)
-	for ; ; piece, other = other, piece {
+	for last := (yield{}); ; piece, other = other, piece {
 		restart, at, err := c.position(ctx)
 		if err != nil || at >= c.plan.Until {
 			return err
 		}
-		end, err := c.plan.pieceEnd(restart, at)
+		end, err := c.plan.pieceEnd(restart, at, last)
 		if err != nil {
 			return err
 		}
-		size, err := c.fetch(ctx, end, piece)
-		if err != nil {
+		if last, err = c.fetch(ctx, at, end, piece); err != nil {
 			return err
 		}
-		messages := io.NewSectionReader(piece, 0, size)
+		messages := io.NewSectionReader(piece, 0, last.bytes)
 		handing.Go(func() error { // this waits until the other file is free
 			_, err := io.CopyBuffer(out, messages, buffer)
 			if err != nil {
@@ -123,24 +130,44 @@ func (c *shortcut) position(ctx context.Context) (restart, at change.LSN, err er
 	return restart, at, err
 }
 
-// fetch writes the transactions that commit before a position, framed as the inbox reads them.
-func (c *shortcut) fetch(ctx context.Context, before change.LSN, piece io.WriterAt) (size int64, err error) {
+// fetch asks for the transactions that commit between two positions, and writes the answer as it stands.
+func (c *shortcut) fetch(ctx context.Context, at, end change.LSN, file io.WriterAt) (yield, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	out := bufio.NewWriterSize(io.NewOffsetWriter(piece, 0), 256<<10)
-	rows := c.conn.PgConn().ExecParams(ctx,
-		`SELECT data FROM pg_logical_slot_get_binary_changes($1, $2, NULL, 'proto_version', '1', 'publication_names', $3)`,
-		[][]byte{[]byte(c.slot), []byte(before.String()), []byte(Quote(c.options.Publication))}, nil, nil, []int16{pgx.BinaryFormatCode})
-	head := [5]byte{'d'}
-	for rows.NextRow() {
-		message := rows.Values()[0]
-		binary.BigEndian.PutUint32(head[1:], uint32(4+len(message)))
-		_, _ = out.Write(head[:]) // Flush gives the error
-		_, _ = out.Write(message)
-		size += int64(len(head) + len(message))
+	answer := &answerCopy{out: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 256<<10), wal: int64(end - at)}
+	err := askRaw(ctx, c.conn.PgConn(), answer.read,
+		&pgproto3.Parse{Query: `SELECT data FROM pg_logical_slot_get_binary_changes` + changesArguments},
+		&pgproto3.Bind{
+			Parameters:        [][]byte{[]byte(c.slot), []byte(end.String()), []byte(Quote(c.options.Publication))},
+			ResultFormatCodes: []int16{pgx.BinaryFormatCode},
+		}, &pgproto3.Execute{}, &pgproto3.Sync{})
+	return answer.yield, err
+}
+
+// answerCopy copies the messages of a query's answer, and counts them.
+type answerCopy struct {
+	out *bufio.Writer
+	yield
+}
+
+func (a *answerCopy) read(in *inbox, conn io.Reader) error {
+	for {
+		kind, body, ok := in.message()
+		switch {
+		case kind == 'D':
+			a.messages++
+		case kind == 'E':
+			return serverError(body)
+		case kind == 'Z' || !ok:
+			_, _ = a.out.Write(in.buffer[:in.next]) // Flush gives the error
+			if a.bytes += int64(in.next); ok {
+				return a.out.Flush()
+			}
+			if err := in.fill(conn); err != nil {
+				return err
+			}
+		}
 	}
-	_, err = rows.Close()
-	return size, cmp.Or(err, out.Flush())
 }
 
 // disconnect drops the copy.
@@ -155,12 +182,17 @@ func (c *shortcut) receive() error {
 }
 
 func (c *shortcut) dispatch(d *decoder, h Handler) (err error) {
+	const rowHeader = 2 + 4 // the count of columns, and the size of the one
 	for err == nil {
-		_, message, ok := c.inbox.message()
-		if !ok {
-			break
+		kind, body, ok := c.inbox.message()
+		switch {
+		case !ok:
+			return nil
+		case kind == 'D' && len(body) > rowHeader:
+			err = d.decode(body[rowHeader:], h)
+		case kind == 'D':
+			err = ErrMalformed
 		}
-		err = d.decode(message, h)
 	}
 	return err
 }

@@ -32,23 +32,48 @@ func TestOnlySomeBacklogsAreWorthAShortcut(t *testing.T) {
 		change func(*backlog)
 		want   int64
 	}{
-		"small transactions":       {func(*backlog) {}, 900 * mib},
-		"more than may be kept":    {func(b *backlog) { b.flushed, b.transactions = 9000*mib, 2e7 }, 4096 * mib},
+		"all is well":              {func(*backlog) {}, 900 * mib},
+		"more than may be kept":    {func(b *backlog) { b.flushed = 9000 * mib }, 4096 * mib},
 		"near the slot's limit":    {func(b *backlog) { b.slot.Headroom = new(int64(100 * mib)) }, 50 * mib},
 		"past the slot's limit":    {func(b *backlog) { b.slot.Headroom = new(int64(-mib)) }, 0},
 		"short":                    {func(b *backlog) { b.flushed = 1131 * mib }, 0},
 		"read on by another owner": {func(b *backlog) { b.flushed = 1099 * mib }, 0},
-		"large transactions":       {func(b *backlog) { b.transactions = 1e6 }, 0},
 		"far from its restart":     {func(b *backlog) { b.restart = 800 * mib }, 0},
 		"one slot free":            {func(b *backlog) { b.settings.FreeSlots = 1 }, 0},
 		"slots that shards need":   {func(b *backlog) { b.settings.FreeSlots, b.shards = 5, 3 }, 0},
 		"standbys first":           {func(b *backlog) { b.settings.StandbysFirst = true }, 0},
 	} {
-		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, shards: 1, restart: 1000 * mib, flushed: 2000 * mib, transactions: 2e6,
-			dropsSilentClients: true}
+		b := backlog{slot: Slot{Confirmed: 1100 * mib}, settings: Settings{FreeSlots: 2}, shards: 1, restart: 1000 * mib, flushed: 2000 * mib, dropsSilentClients: true}
 		c.change(&b)
 		if got := b.worthReading(4096 * mib); got != c.want {
 			t.Errorf("%s: got %d bytes, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestPiecesGrowWithWhatIsDecodedAgain(t *testing.T) {
+	const mib = 1 << 20
+	sparse, narrow := yield{64 * mib, 1000, mib}, yield{64 * mib, 512 << 10, 24 * mib}
+	for name, c := range map[string]struct {
+		again change.LSN
+		last  yield
+		want  change.LSN // in MiB, and zero to give up
+	}{
+		"the first":                  {100, yield{}, 16},
+		"near the restart point":     {1, sparse, 16},
+		"further from it":            {40, sparse, 40},
+		"the largest":                {300, yield{128 * mib, 512 << 10, mib}, 128},
+		"up to the limit":            {200, sparse, 56},
+		"at the limit":               {256, sparse, 16},
+		"what the server can hold":   {256, yield{64 * mib, 1 << 20, 80 * mib}, 32},
+		"behind an open transaction": {257, sparse, 0},
+		"far, but repaid":            {400, narrow, 85},
+		"too far to be repaid":       {513, narrow, 0},
+	} {
+		at := c.again * mib
+		end, err := Shortcut{Until: 1 << 40, piece: shortcutPiece}.pieceEnd(0, at, c.last)
+		if (err != nil) != (c.want == 0) || err == nil && (end-at)/mib != c.want {
+			t.Errorf("%s: got %d MiB, want %d; %v", name, (end-at)/mib, c.want, err)
 		}
 	}
 }
@@ -218,6 +243,50 @@ func TestAShortcutEndsAtTheStartOfAPage(t *testing.T) {
 	must(t, err)
 	if plan.Until%8192 != 0 || plan.Until > now || now-plan.Until > 1<<20 {
 		t.Errorf("it ends at %s, and the WAL at %s", plan.Until, now)
+	}
+}
+
+func TestLargerTransactionsGetAShortcutOnlyForNarrowRows(t *testing.T) {
+	t.Parallel()
+	const narrow, wide = `INSERT INTO t SELECT FROM generate_series(1, 1000)`, `INSERT INTO t (body) SELECT repeat('x', 300) FROM generate_series(1, 1000)`
+	for name, c := range map[string]struct {
+		// open is done by a transaction that commits only after the slot has passed it, and so many segments.
+		open     string
+		segments int
+		insert   string
+		want     bool
+	}{
+		"narrow":                               {insert: narrow, want: true},
+		"wide":                                 {insert: wide},
+		"wide after a transaction of many":     {open: strings.Repeat(narrow+";", 20), insert: wide},
+		"narrow, and far from a restart point": {open: narrow, segments: 6, insert: narrow},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newShortcutDB(t)
+			if db == nil {
+				return
+			}
+			long, source := db.Conn(t), openSource(t, db)
+			_, err := long.Exec(t.Context(), `BEGIN;`+c.open)
+			must(t, err)
+			switchWAL(t, db, c.segments)
+			db.Exec(t, `INSERT INTO last VALUES (1)`)
+			db.Exec(t, `SELECT pg_replication_slot_advance('`+db.Name+`', pg_current_wal_flush_lsn())`)
+			_, err = long.Exec(t.Context(), `COMMIT`)
+			must(t, err)
+			for range 20 {
+				db.Exec(t, c.insert)
+			}
+			switchWAL(t, db, 3)
+			before, err := source.Slot(t.Context())
+			must(t, err)
+			plan, err := source.PlanShortcut(t.Context(), 1<<30, "")
+			must(t, err)
+			after, err := source.Slot(t.Context())
+			if err != nil || (plan.Until != 0) != c.want || after.Confirmed != before.Confirmed || after.HolderPID != 0 {
+				t.Errorf("got %+v, and the slot went from %+v to %+v; %v", plan, before, after, err)
+			}
+		})
 	}
 }
 
