@@ -14,8 +14,10 @@ func paceCollector() {
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }
 
-// garbagePercent is low while the heap is mostly buffers, which cost nothing to collect, and so keeps the peak near
-// the budget. It rises to Go's default as more of the heap has pointers, as the shapes of a thousand tables do.
+// garbagePercent is low while the heap is mostly buffers, which cost nothing to collect, so that a long run has
+// about the peak of a short one. It rises to Go's default as more of the heap has pointers, as the shapes of a thousand tables do.
 func garbagePercent(live, withPointers uint64) int {
-	return int(min(max(150*withPointers/max(live, 1), 40), 100))
+	const enough = 6 << 20 // some seconds of a busy pipeline's garbage
+	live = max(live, 1)
+	return int(min(max(150*withPointers/live, min(100*enough/live, 40), 10), 100))
 }

@@ -7,6 +7,14 @@ import (
 	"time"
 )
 
+func TestAFewMegabytesOfGarbageMayGatherBesideBuffers(t *testing.T) {
+	for live, want := range map[uint64]int{0: 40, 10 << 20: 40, 30 << 20: 20, 1 << 30: 10} {
+		if got := garbagePercent(live, 0); got != want {
+			t.Errorf("beside %d bytes: %d%%, want %d%%", live, got, want)
+		}
+	}
+}
+
 func TestTheCollectorFollowsWhatTheHeapHolds(t *testing.T) {
 	paceCollector()
 	settlesAt := func(want uint64) {
@@ -24,7 +32,7 @@ func TestTheCollectorFollowsWhatTheHeapHolds(t *testing.T) {
 	pointers := make([]*int, 4<<20)
 	settlesAt(100)
 	runtime.KeepAlive(pointers)
-	buffer := make([]byte, 32<<20)
-	settlesAt(40)
+	buffer := make([]byte, 64<<20)
+	settlesAt(10)
 	runtime.KeepAlive(buffer)
 }
