@@ -99,7 +99,9 @@ func TestBacklogOfNarrowRows(t *testing.T) {
 	}
 	bed.Start()
 	bed.Equal()
-	bed.Logs(shortcutTaken)
+	if log := bed.Process.Output(); !strings.Contains(log, shortcutTaken) || strings.Contains(log, "the rest of the backlog") {
+		t.Errorf("not all of it was read by SQL:\n%s", log)
+	}
 	if loaded := bed.Loaded("t"); loaded != transactions*rows {
 		t.Errorf("%d rows were loaded for %d", loaded, transactions*rows)
 	}

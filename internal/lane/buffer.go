@@ -8,6 +8,7 @@ import (
 // Chunks start small, since a thousand queues may each hold one row.
 const (
 	smallestChunk = 2 << 10
+	thriftyChunk  = 16 << 10 // while it is on disk, a hundredth of that stays in memory
 	largestShift  = 18
 	largestChunk  = 1 << largestShift
 )

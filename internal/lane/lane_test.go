@@ -311,39 +311,57 @@ func TestAQueueThatStaysBehindReusesItsDisk(t *testing.T) {
 	}
 }
 
-func TestManyQueuesSpillFullChunksOfOneSize(t *testing.T) {
-	const tables, rounds, size = 100, 400, 200
-	disk, limits := &memoryDisk{}, Limits{Memory: 4 << 20, Full: 1 << 20, Transaction: 1 << 20}
-	board := NewBoard(limits, 1, disk)
-	var queues []*Queue
+// dealInTurn gives each of many queues a transaction in turn, and spills them all as need be.
+func dealInTurn(t *testing.T, disk Disk, tables, rows int) (queues []*Queue, spilled, chunks int) {
+	const memory, size = 4 << 20, 200
+	board := NewBoard(Limits{Memory: memory, Full: 1 << 20, Transaction: 1 << 20}, 1, disk)
 	var relations []*change.Relation
 	for oid := range uint32(tables) {
 		queues, relations = append(queues, board.Add(1, func() {})), append(relations, &change.Relation{OID: oid})
 		queues[oid].Follow([]uint32{oid})
 	}
-	for commit := range change.LSN(rounds * tables) {
-		board.Begin(change.Transaction{Commit: commit + 1})
-		board.Change(change.Insert, relations[commit%tables], make([]byte, size))
-		board.Commit(commit + 2)
+	for i := range 10 * memory / size / rows {
+		board.Begin(change.Transaction{Commit: change.LSN(i + 1)})
+		for range rows {
+			board.Change(change.Insert, relations[i%tables], make([]byte, size))
+		}
+		board.Commit(change.LSN(i + 2))
 		if !board.OverBudget() {
 			continue
 		}
-		if err := board.Spill(queues); err != nil || board.Resident() > limits.Memory*3/4 {
+		if err := board.Spill(queues); err != nil || board.Resident() > memory*3/4 {
 			t.Fatalf("%d bytes are left after a spill: %v", board.Resident(), err)
 		}
 	}
-	spilled := 0
 	for _, q := range queues {
-		for i, c := range q.chunks {
+		for _, c := range q.chunks {
 			if c.data == nil {
-				spilled += c.size
-			} else if i > 0 && len(c.data) != 16<<10 {
-				t.Fatalf("a chunk has %d bytes", len(c.data))
+				spilled, chunks = spilled+c.size, chunks+1
 			}
 		}
 	}
-	if spilled < rounds*tables*size/2 || len(disk.data) > spilled*21/20 {
+	return queues, spilled, chunks
+}
+
+func TestManyQueuesSpillFullChunksOfOneSize(t *testing.T) {
+	disk := &memoryDisk{}
+	queues, spilled, _ := dealInTurn(t, disk, 100, 1)
+	for _, q := range queues {
+		if len(q.tail.data) != 16<<10 {
+			t.Fatalf("a chunk has %d bytes", len(q.tail.data))
+		}
+	}
+	if len(disk.data) > spilled*21/20 {
 		t.Errorf("%d bytes take %d of disk", spilled, len(disk.data))
+	}
+}
+
+// Each chunk on disk takes some memory that no budget counts.
+func TestVeryManyQueuesSpillInFewChunks(t *testing.T) {
+	for rows, want := range map[int]int{1: 3 << 10, 100: 8 << 10} {
+		if _, spilled, chunks := dealInTurn(t, &memoryDisk{}, 600, rows); spilled/chunks < want {
+			t.Errorf("with %d rows in a transaction, the mean chunk has %d bytes", rows, spilled/chunks)
+		}
 	}
 }
 

@@ -68,8 +68,9 @@ func (c *chunk) takes(payload int) bool { return c != nil && len(c.data)-c.size 
 func (q *Queue) addChunk(payload int) {
 	need, size := headerSize+payload, smallestChunk
 	if c := q.tail; c != nil {
-		// Many queues keep to one size, so that each can use what another frees. A large queue may go beyond that.
-		size = min(8*max(c.size, smallestChunk), max(q.board.chunkShare(), int(q.resident/8)))
+		// Many queues keep to one size, so that each can use what another frees. A queue goes beyond that
+		// if it is large, or if that size is too small for the disk and it has filled its last chunk.
+		size = min(8*max(c.size, smallestChunk), max(q.board.chunkShare(), int(q.resident/8), min(2*c.size, thriftyChunk)))
 	}
 	size = max(min(max(size, 4*need), largestChunk), need)
 	q.tail = &chunk{data: newBuffer(size), lastBegin: -1, opener: q.board.open}

@@ -35,8 +35,12 @@ func (b *Board) Spill(queues []*Queue) error {
 
 // spill moves to disk the chunks that no batch is reading.
 func (q *Queue) spill(withTail bool) error {
-	for _, c := range q.chunks[q.taken:] {
-		if c.data == nil || c == q.tail && !withTail {
+	unseen := q.resident
+	for _, c := range slices.Backward(q.chunks[q.taken:]) {
+		if unseen == 0 { // the rest, which may be many, is on disk already
+			break
+		}
+		if unseen -= int64(len(c.data)); c.data == nil || c == q.tail && !withTail {
 			continue
 		}
 		offset, err := q.board.spills.put(c.data[:c.size])

@@ -144,7 +144,9 @@ func (r *Replication) Start(ctx context.Context, plan Shortcut) (*Stream, error)
 	// A slot that was taken over or copied is not yet one that standbys keep.
 	if slot, err := r.source.Slot(ctx); err != nil {
 		return nil, err
-	} else if slot.lacksFailover && slot.HolderPID == 0 {
+	} else if slot.lacksFailover && slot.HolderPID != 0 { // if only for a moment
+		return nil, ErrSlotActive
+	} else if slot.lacksFailover {
 		if err := r.conn.Exec(ctx, "ALTER_REPLICATION_SLOT "+Quote(o.Slot)+" (FAILOVER true)").Close(); err != nil {
 			return nil, r.source.explain(err)
 		}

@@ -9,7 +9,7 @@ import (
 
 // Sizes of WAL.
 const (
-	// The least piece takes PostgreSQL about a third of a second.
+	// The least piece takes PostgreSQL about a third of a second, and the largest is six times that.
 	shortcutPiece = 16 << 20
 	// shortestShortcut is the least that repays a connection and a slot.
 	shortestShortcut = 2 * shortcutPiece
@@ -17,10 +17,10 @@ const (
 	// work. At three times that, a shortcut can be the slower way.
 	smallTransaction = 1 << 10
 	// Each piece is decoded from the slot's restart point, and past mostDecodedAgain that costs more than SQL saves.
-	// An open transaction holds that point back, so this also keeps a huge one out of a piece.
+	// An open transaction holds that point back, so this also limits how large a one can be in a piece.
 	mostDecodedAgain = 256 << 20
-	// Each message that SQL gives saves more than it takes to decode savedByMessage again. A transaction
-	// gives no message while it is open, so a huge one cannot earn its own way in.
+	// Each message that SQL gives saves more than it takes to decode savedByMessage again. Others' messages
+	// can so keep a shortcut going beside a huge transaction, but its own cannot, since it gives none while it is open.
 	savedByMessage = 1 << 10
 	// Rows are narrow if the first sampleSize of the backlog gives a message for each narrowRow, indexes and all.
 	sampleSize, narrowRow = 2 << 20, 256
@@ -54,7 +54,7 @@ func (p Shortcut) pieceEnd(restart, at change.LSN, last yield) (change.LSN, erro
 	}
 	const storedRow = 48 // what the server adds to a message that it holds
 	fits := last.wal * pieceMemory / max(last.bytes+last.messages*storedRow, 1)
-	return min(at+max(change.LSN(min(again, most-again, fits, 8*int64(p.piece))), p.piece), p.Until), nil
+	return min(at+max(change.LSN(min(again, most-again, fits, 6*int64(p.piece))), p.piece), p.Until), nil
 }
 
 // PlanShortcut finds whether the slot has a backlog of small transactions or narrow rows, and how much of it to read by SQL.

@@ -62,7 +62,7 @@ func TestPiecesGrowWithWhatIsDecodedAgain(t *testing.T) {
 		"the first":                  {100, yield{}, 16},
 		"near the restart point":     {1, sparse, 16},
 		"further from it":            {40, sparse, 40},
-		"the largest":                {300, yield{128 * mib, 512 << 10, mib}, 128},
+		"the largest":                {300, yield{128 * mib, 512 << 10, mib}, 96},
 		"up to the limit":            {200, sparse, 56},
 		"at the limit":               {256, sparse, 16},
 		"what the server can hold":   {256, yield{64 * mib, 1 << 20, 80 * mib}, 32},

@@ -12,7 +12,7 @@ import (
 // Slot is the state of the pipeline's replication slot.
 type Slot struct {
 	Exists bool
-	// HolderPID is the walsender that holds it, or zero.
+	// HolderPID is the process that holds it, or zero. That is a walsender, or for a moment a query that samples it.
 	HolderPID int32
 	// Lost means that PostgreSQL has invalidated it.
 	Lost      bool

@@ -28,7 +28,7 @@ func (t transcript) stillHolds(ctx context.Context, q querier) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		for rows.Next() { //nolint:revive // Next takes the digest
+		for rows.Next() { // it takes the digest
 		}
 		if err := rows.Err(); err != nil || !bytes.Equal(before.digest.Sum(nil), again.transcript[i].digest.Sum(nil)) {
 			return false, err

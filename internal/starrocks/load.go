@@ -69,6 +69,9 @@ func (c *Client) Load(ctx context.Context, load Load) error {
 	default:
 		err = c.loadAtOnce(ctx, load, headers, func() error { return nil })
 	}
+	if err != nil {
+		c.http.recent.forget() // the next try may fare better on another node
+	}
 	return c.explain("load", load.Table, err)
 }
 

@@ -26,10 +26,21 @@ func TestARedirectServesAFewSmallLoads(t *testing.T) {
 	equal(t, redirects.Load(), 3)
 
 	must(t, client.Load(t.Context(), twoRows()))
+	client.http.recent.until = time.Now().Add(time.Hour)
 	large := twoRows()
 	large.Body = append(large.Body, bytes.Repeat([]byte(" "), smallLoad))
 	must(t, client.Load(t.Context(), large))
 	equal(t, redirects.Load(), 5)
+}
+
+func TestALoadThatFailedIsRedirectedAnew(t *testing.T) {
+	var redirects atomic.Int32
+	client := open(t, Options{}, serve(t, counting(&redirects, redirectTo(serve(t, afterBody(failed("Memory limit exceeded")))))))
+	for range 3 {
+		equal(t, client.Load(t.Context(), twoRows()) != nil, true)
+		client.http.recent.until = time.Now().Add(time.Hour)
+	}
+	equal(t, redirects.Load(), 3)
 }
 
 func TestARedirectIsSoonForgotten(t *testing.T) {

@@ -48,9 +48,7 @@ func (p *httpPool) askRecent(ctx context.Context, r request) (w *wire, a answer)
 	}
 	if to, ok := p.recent.use(); ok {
 		// Whatever is wrong shows again by way of a front end, and a head alone does nothing twice.
-		if w, a, _ = p.ask(ctx, to, r); w == nil {
-			p.recent.forget()
-		}
+		w, a, _ = p.ask(ctx, to, r)
 	}
 	return w, a
 }
