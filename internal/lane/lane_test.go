@@ -345,14 +345,14 @@ func dealInTurn(t *testing.T, disk Disk, tables, rows int) (queues []*Queue, spi
 
 func TestManyQueuesSpillFullChunksOfOneSize(t *testing.T) {
 	disk := &memoryDisk{}
-	queues, spilled, _ := dealInTurn(t, disk, 100, 1)
+	queues, spilled, chunks := dealInTurn(t, disk, 100, 1)
 	for _, q := range queues {
 		if len(q.tail.data) != 16<<10 {
 			t.Fatalf("a chunk has %d bytes", len(q.tail.data))
 		}
 	}
-	if len(disk.data) > spilled*21/20 {
-		t.Errorf("%d bytes take %d of disk", spilled, len(disk.data))
+	if later := chunks - len(queues); spilled < later*16<<10*49/50 || len(disk.data) > spilled*21/20 { // each queue's first is small
+		t.Errorf("%d bytes take %d chunks and %d of disk", spilled, chunks, len(disk.data))
 	}
 }
 
