@@ -205,8 +205,16 @@ func (w *world) step(mayCrash bool) {
 		l.queue.Release()
 		l.batch = nil
 	case n < 960:
-		if err := l.queue.spill(w.random.IntN(2) == 0); err != nil {
-			w.t.Fatal(err)
+		q, withTail := l.queue, w.random.IntN(2) == 0
+		err := q.spill(withTail)
+		left := q.resident
+		for i, c := range q.chunks {
+			if i < q.taken || c == q.tail && !withTail {
+				left -= int64(len(c.data))
+			}
+		}
+		if err != nil || left != 0 {
+			w.t.Fatalf("%d bytes are left after a spill: %v", left, err)
 		}
 	case n < 998:
 		for i, l := range w.lanes {

@@ -51,6 +51,15 @@ func TestOnlySomeBacklogsAreWorthAShortcut(t *testing.T) {
 	}
 }
 
+func TestTransactionsAreSmallByTheirMean(t *testing.T) {
+	for transactions, want := range map[int64]bool{2e6: true, 1e6: false} {
+		b := backlog{restart: 1000 << 20, flushed: 2000 << 20, transactions: transactions}
+		if got := b.hasSmallTransactions(); got != want {
+			t.Errorf("%d transactions are taken as small: %t", transactions, got)
+		}
+	}
+}
+
 func TestPiecesGrowWithWhatIsDecodedAgain(t *testing.T) {
 	const mib = 1 << 20
 	sparse, narrow := yield{64 * mib, 1000, mib}, yield{64 * mib, 512 << 10, 24 * mib}
